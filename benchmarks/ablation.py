@@ -84,7 +84,7 @@ PARTS = {
         [f"_compiled.symmetric:{f}" for f in ("packed", "multiply", "add_outer")],
         ("simulate",),
     ),
-    "small matrices": (["_compiled.simd:multiply", "_compiled.simd:add_outer"], ("Personal",)),
+    "small matrices": (["_compiled.dense:multiply", "_compiled.dense:add_outer"], ("Personal",)),
     "sparse products": (
         [
             "spectral.polynomial:chebyshev_step",

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from graphdr._compiled import simd
+from graphdr._compiled import dense, simd
 from graphdr._compiled.compiling import inline, jit
 
 PANEL, HALF_PANEL = 32, 16  # constant widths let the compiler vectorise
@@ -15,13 +15,13 @@ def packed(matrix):
 @inline
 def multiply(matrix, rows, row, out):
     for i in range(len(out)):
-        out[i] = simd.dot(matrix, i, rows[np.uintp(row)])
+        out[i] = dense.dot(matrix, i, rows[np.uintp(row)])
 
 
 @inline
 def add_outer(matrix, scale, x):
     for i in range(len(x)):
-        simd.add_scaled(matrix, i, scale * x[i], x)
+        dense.add_scaled(matrix, i, scale * x[i], x)
 
 
 @jit

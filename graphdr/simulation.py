@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from graphdr._compiled.compiling import jit
-from graphdr._compiled.randomness import below, generator, random_state
+from graphdr._compiled.randomness import fill_uniform, generator, random_state
 from graphdr._utils import checks
 from graphdr.graph import Id
 from graphdr.policies.base import Policy
@@ -43,7 +44,7 @@ class Offers:
                 yield rounds, deck[None]
             else:
                 offers = np.empty((rounds.stop - start, self.size), np.int64)
-                _deal(deck, rng, offers)
+                _deal(deck, rng, offers.view(float).ravel(), offers)  # a lot is read, then replaced
                 yield rounds, offers
 
     def __iter__(self) -> Iterator[np.ndarray]:
@@ -112,18 +113,18 @@ def simulate(
     rewards, deviation = _draws(noise, clicks, horizon, seed)
     factors = None if factors is None else _each_round("factors", factors, horizon)
 
-    arms, regret = np.empty(horizon, np.int64), np.empty(horizon)
+    arms, gaps = np.empty(horizon, np.int64), np.empty(horizon)
     player = policy if _is_compiled(policy) else _PythonPlayer(policy, ids)
     for rounds, offered in _stretches(offers, batch, changes):
         start, stop = rounds.start, rounds.stop
         theta = changes.get(start, theta)
         scaling = np.ones(stop - start) if factors is None else factors[rounds]
-        player._play(offered, theta, deviation, arms[rounds], rewards[rounds], scaling, clicks, batch == 1)
-        _add_up_regret(offered, theta, arms[rounds], regret[rounds], regret[start - 1] if start else 0.0)
+        outcomes = arms[rounds], rewards[rounds], gaps[rounds]
+        player._play(offered, theta, deviation, *outcomes, scaling, clicks, batch == 1)
         if batch > 1 and (stop % batch == 0 or stop == horizon):
             waiting = slice((stop - 1) // batch * batch, stop)
             player._learn_many(arms[waiting], rewards[waiting])
-    return Run(arms, rewards, regret, ids, offers)
+    return Run(arms, rewards, np.cumsum(gaps, out=gaps), ids, offers)
 
 
 def _stretches(offers: Offers, batch: int, changes: Collection[int]) -> Iterator[tuple[slice, np.ndarray]]:
@@ -221,6 +222,7 @@ class _PythonPlayer:
         noise: float,
         arms: np.ndarray,
         rewards: np.ndarray,
+        gaps: np.ndarray,
         factors: np.ndarray,
         clicks: bool,
         learning: bool,
@@ -232,6 +234,7 @@ class _PythonPlayer:
                 raise ValueError(f"The policy selected {item!r}, which was not among the candidates.")
             arms[t] = offered[item]
             rewards[t] = paid(factors[t] * means[arms[t]], rewards[t], clicks)
+            gaps[t] = means[row].max() - means[arms[t]]
             if learning:
                 self.policy.update(item, float(rewards[t]))
 
@@ -244,27 +247,12 @@ class _PythonPlayer:
                 self.policy.update(item, reward)
 
 
-@jit
-def _deal(deck: np.ndarray, rng: np.ndarray, offers: np.ndarray) -> None:
+@partial(jit, _nrt=False)
+def _deal(deck: np.ndarray, rng: np.ndarray, lots: np.ndarray, offers: np.ndarray) -> None:
     """Fill each row by a partial Fisher-Yates shuffle, which is uniform whatever the deck's order."""
-    for row in offers:
+    fill_uniform(rng, lots)
+    for t, row in enumerate(offers):
         for i in range(len(row)):
-            j = np.uintp(i + below(rng, len(deck) - i))
-            row[i] = deck[j]
-            deck[j] = deck[i]
-            deck[i] = row[i]
-
-
-@jit
-def _add_up_regret(
-    offers: np.ndarray, means: np.ndarray, arms: np.ndarray, regret: np.ndarray, total: float
-) -> None:
-    best = 0.0
-    for t in range(len(arms)):
-        if t < len(offers):
-            best = -np.inf
-            for arm in offers[t]:
-                mean = means[np.uintp(arm)]
-                best = mean if mean > best else best  # one instruction; `max` takes several, to care for NaN
-        total += best - means[arms[t]]
-        regret[t] = total
+            j = np.uintp(i + int(lots[np.uintp(t * len(row) + i)] * (len(deck) - i)))
+            arm, deck[j] = deck[j], deck[i]
+            row[i] = deck[i] = arm

@@ -36,7 +36,21 @@ def scrambled(z: np.uint64) -> np.uint64:
 @inline
 def uniform(state: np.ndarray) -> float:
     """Return a draw from [0, 1)."""
-    return np.int64(bits(state) >> np.uint64(11)) * 2.0**-53
+    return _fraction(bits(state))
+
+
+@inline
+def fill_uniform(state: np.ndarray, out: np.ndarray) -> None:
+    """Make the draws that `uniform` would, several at a time."""
+    start = state[0]
+    for i in range(len(out)):
+        out[i] = _fraction(scrambled(start + np.uint64(i + 1) * _STEP))
+    state[0] += np.uint64(len(out)) * _STEP
+
+
+@inline
+def _fraction(word: np.uint64) -> float:
+    return np.int64(word >> np.uint64(11)) * 2.0**-53
 
 
 @inline

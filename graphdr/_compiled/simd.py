@@ -44,6 +44,11 @@ def padded(array: np.ndarray, square: bool = False) -> np.ndarray:
     return copy
 
 
+@inline
+def whole_vectors(size: int) -> int:
+    return (size + LANES - 1) & -LANES
+
+
 class Vector(types.Type):
     def __init__(self, dtype: types.Float, lanes: int | None = None) -> None:
         self.dtype = dtype
@@ -58,16 +63,18 @@ class _VectorModel(models.PrimitiveModel):
         super().__init__(manager, vector, ir.VectorType(lane, vector.lanes))
 
 
+def _array(context: Any, builder: Any, signature: Any, arguments: Any, at: int) -> Any:
+    return context.make_array(signature.args[at])(context, builder, arguments[at])
+
+
 def _address(context: Any, builder: Any, signature: Any, arguments: Any, kind: Vector) -> Any:
-    array_type = signature.args[0]
-    array = context.make_array(array_type)(context, builder, arguments[0])
-    vector = context.get_value_type(kind)
+    array, vector = _array(context, builder, signature, arguments, 0), context.get_value_type(kind)
     return builder.bitcast(builder.gep(array.data, [arguments[1]]), vector.as_pointer())
 
 
-def _shuffle(builder: Any, vector: Any, lanes: list[int]) -> Any:
+def _shuffle(builder: Any, vector: Any, lanes: list[int], second: Any = None) -> Any:
     mask = ir.Constant(ir.VectorType(ir.IntType(32), len(lanes)), lanes)
-    return builder.shuffle_vector(vector, vector, mask)
+    return builder.shuffle_vector(vector, second or vector, mask)
 
 
 def _emit_load(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -82,6 +89,27 @@ def load(_: Any, array: Any, offset: Any) -> Any:
 @intrinsic
 def load_tile(_: Any, array: Any, offset: Any) -> Any:
     return Vector(array.dtype, TILE)(array, types.intp), _emit_load
+
+
+@intrinsic
+def gather(_: Any, array: Any, rows: Any, first: Any, column: Any) -> Any:
+    """Take rows[first : first + LANES] of an array: of a matrix, a vector of each from `column` on."""
+    lanes = Vector(array.dtype).lanes if array.ndim == 2 else 1
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        cells, chosen = (_array(context, builder, signature, arguments, at) for at in (0, 1))
+        width = builder.extract_value(cells.shape, 1) if array.ndim == 2 else cgutils.intp_t(1)
+        line, parts = context.get_value_type(Vector(array.dtype, lanes)).as_pointer(), []
+        for lane in range(LANES):
+            row = builder.load(builder.gep(chosen.data, [builder.add(arguments[2], width.type(lane))]))
+            start = builder.gep(cells.data, [builder.add(builder.mul(row, width), arguments[3])])
+            parts.append(builder.load(builder.bitcast(start, line), align=4))
+        while len(parts) > 1:
+            both = list(range(2 * parts[0].type.count))
+            parts = [_shuffle(builder, a, both, b) for a, b in zip(parts[::2], parts[1::2], strict=True)]
+        return parts[0]
+
+    return Vector(array.dtype, LANES * lanes)(array, types.int64[::1], types.intp, types.intp), emit
 
 
 @intrinsic
@@ -138,6 +166,52 @@ def times(_: Any, a: Any, b: Any) -> Any:
     return a(a, a), lambda context, builder, signature, arguments: builder.fmul(*arguments)
 
 
+def _larger(builder: Any, a: Any, b: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", b, a), b, a)
+
+
+@intrinsic
+def larger(_: Any, a: Any, b: Any) -> Any:
+    return a(a, a), lambda context, builder, signature, arguments: _larger(builder, *arguments)
+
+
+def _reducing(combine: Callable[[Any, Any, Any], Any]) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        left = arguments[0]
+        while half := left.type.count // 2:
+            left = combine(builder, *(_shuffle(builder, left, [*range(at, at + half)]) for at in (0, half)))
+        return builder.extract_element(left, cgutils.int32_t(0))
+
+    def typed(_: Any, vector: Any) -> Any:
+        return vector.dtype(vector), emit
+
+    return intrinsic(typed)
+
+
+largest_lane, lane_sum = _reducing(_larger), _reducing(ir.IRBuilder.fadd)
+
+
+@intrinsic
+def at_least(_: Any, a: Any, b: Any) -> Any:
+    """Return a number whose bit i tells whether a[i] >= b[i]."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        bits = builder.bitcast(builder.fcmp_ordered(">=", *arguments), ir.IntType(a.lanes))
+        return builder.zext(bits, ir.IntType(64))
+
+    return types.int64(a, a), emit
+
+
+@intrinsic
+def lowest_bit(_: Any, bits: Any) -> Any:
+    """Return the position of the lowest bit that is set."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], cgutils.true_bit)
+
+    return bits(bits), emit
+
+
 def _fold(builder: Any, vector: Any, neighbours: bool = False) -> Any:
     """Add the upper half to the lower, or each odd lane to its neighbour, until one vector is left."""
     while (size := vector.type.count) > LANES:
@@ -160,59 +234,3 @@ across = _reshaping(TILE, lambda builder, vector: _shuffle(builder, vector, [i %
 down = _reshaping(TILE, lambda builder, vector: _shuffle(builder, vector, [i // LANES for i in range(TILE)]))
 column_sums = _reshaping(LANES, lambda builder, tile: _fold(builder, tile))
 row_sums = _reshaping(LANES, lambda builder, tile: _fold(builder, tile, neighbours=True))
-
-
-# The dense algebra of the policies, on padded float64 arrays. `row` picks a row of the matrix `rows`.
-# A large symmetric matrix that only takes products and rank-one updates belongs in `symmetric`.
-
-
-@inline
-def whole_vectors(size: int) -> int:
-    return (size + LANES - 1) & -LANES
-
-
-@inline
-def dot(rows: np.ndarray, row: int, x: np.ndarray) -> float:
-    """Return rows[row] @ x."""
-    cells, start, total = rows.flat, np.uintp(row * len(x)), 0.0
-    for j in range(len(x)):
-        total += cells[start + np.uintp(j)] * x[j]
-    return total
-
-
-@inline
-def multiply(symmetric: np.ndarray, rows: np.ndarray, row: int, out: np.ndarray) -> None:
-    """Set out = symmetric @ rows[row]."""
-    k = len(out)
-    z = rows[np.uintp(row)]
-    for j in range(0, k, LANES):
-        a = b = c = d = splat(0.0)  # four sums, so that no addition waits for the last
-        for i in range(0, k, 4):
-            a = fma(load(symmetric, i * k + j), splat(z[i]), a)
-            b = fma(load(symmetric, (i + 1) * k + j), splat(z[i + 1]), b)
-            c = fma(load(symmetric, (i + 2) * k + j), splat(z[i + 2]), c)
-            d = fma(load(symmetric, (i + 3) * k + j), splat(z[i + 3]), d)
-        store(out, j, add(add(a, b), add(c, d)))
-
-
-@inline
-def add_scaled(rows: np.ndarray, row: int, scale: float, x: np.ndarray) -> None:
-    """Set rows[row] += scale * x. A vector counts as a matrix of one row."""
-    cells, start = rows.flat, np.uintp(row * len(x))
-    for j in range(len(x)):
-        cells[start + np.uintp(j)] += scale * x[j]
-
-
-@inline
-def add_outer(matrix: np.ndarray, scale: float, x: np.ndarray) -> None:
-    """Set matrix += scale * outer(x, x)."""
-    k = len(x)
-    for i in range(0, k, 4):
-        a, b = splat(scale * x[i]), splat(scale * x[i + 1])
-        c, d = splat(scale * x[i + 2]), splat(scale * x[i + 3])
-        for j in range(0, k, LANES):
-            part, at = load(x, j), i * k + j
-            store(matrix, at, fma(a, part, load(matrix, at)))
-            store(matrix, at + k, fma(b, part, load(matrix, at + k)))
-            store(matrix, at + 2 * k, fma(c, part, load(matrix, at + 2 * k)))
-            store(matrix, at + 3 * k, fma(d, part, load(matrix, at + 3 * k)))

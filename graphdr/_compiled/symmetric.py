@@ -4,6 +4,8 @@ Products and updates wait for memory, so half the entries take half the time. Th
 row, which makes every leading block of a matrix a matrix in the same format.
 """
 
+from typing import Any
+
 import numpy as np
 
 from graphdr._compiled import simd
@@ -14,7 +16,7 @@ from graphdr._compiled.simd import LANES, TILE, across, add, column_sums, down, 
 def packed(matrix: np.ndarray) -> np.ndarray:
     """Return the tiles of a square matrix, padded with zeros to whole vectors."""
     tiles = _tiles(simd.padded(matrix, square=True))
-    return simd.padded(tiles[np.tril_indices(len(tiles))].ravel())
+    return simd.padded(tiles[np.tri(len(tiles), dtype=bool)].ravel())
 
 
 def unpacked(matrix: np.ndarray, size: int) -> np.ndarray:
@@ -42,16 +44,26 @@ def entry(matrix: np.ndarray, i: int, j: int) -> float:
 
 @inline
 def multiply(matrix: np.ndarray, rows: np.ndarray, row: int, out: np.ndarray) -> None:
-    """Set out = matrix @ rows[row]. Each tile below the diagonal also serves as its mirror image."""
+    """Set out = matrix @ rows[row]."""
+    update_and_multiply(matrix, 0.0, out, rows, row, out)
+
+
+@inline
+def update_and_multiply(
+    matrix: np.ndarray, scale: float, x: np.ndarray, rows: np.ndarray, row: int, out: np.ndarray
+) -> None:
+    """Do `add_outer` and then `multiply`, in one pass. A tile below the diagonal is also its mirror image."""
     start, at = row * len(out), 0
     for i in range(0, len(out), LANES):
         factors, products = down(load(rows, start + i)), across(simd.splat(0.0))
+        scales = down(simd.times(simd.splat(scale), load(x, i)))
         for j in range(0, i, LANES):
-            tile = load_tile(matrix, at)
+            tile = _updated(matrix, at, scales, x, j) if scale else load_tile(matrix, at)
             products = fma(tile, across(load(rows, start + j)), products)
             store(out, j, add(load(out, j), column_sums(simd.times(tile, factors))))
             at += TILE
-        diagonal = column_sums(simd.times(load_tile(matrix, at), factors))
+        tile = _updated(matrix, at, scales, x, i) if scale else load_tile(matrix, at)
+        diagonal = column_sums(simd.times(tile, factors))
         store(out, i, add(diagonal, simd.row_sums(products)) if i else diagonal)
         at += TILE
 
@@ -61,7 +73,14 @@ def add_outer(matrix: np.ndarray, scale: float, x: np.ndarray) -> None:
     """Set matrix += scale * outer(x, x)."""
     at = 0
     for i in range(0, len(x), LANES):
-        factors = down(simd.times(simd.splat(scale), load(x, i)))
+        scales = down(simd.times(simd.splat(scale), load(x, i)))
         for j in range(0, i + 1, LANES):
-            store(matrix, at, fma(factors, across(load(x, j)), load_tile(matrix, at)))
+            _updated(matrix, at, scales, x, j)
             at += TILE
+
+
+@inline
+def _updated(matrix: np.ndarray, at: int, scales: Any, x: np.ndarray, j: int) -> Any:
+    tile = fma(scales, across(load(x, j)), load_tile(matrix, at))
+    store(matrix, at, tile)
+    return tile

@@ -40,10 +40,10 @@ class State(NamedTuple):
 
 @inline
 def _scores(state: State, rng: np.ndarray, candidates: np.ndarray, indices: np.ndarray) -> None:
+    posterior.means(state.posterior, candidates, indices)
     for position, arm in enumerate(candidates):
         radius = state.noise_radii[arm] + math.sqrt(state.alpha) * abs(state.roughness[arm])
-        estimate = posterior.mean(state.posterior, arm) / state.roots[arm]
-        indices[position] = estimate + radius / math.sqrt(state.precisions[arm])
+        indices[position] = indices[position] / state.roots[arm] + radius / math.sqrt(state.precisions[arm])
 
 
 @inline

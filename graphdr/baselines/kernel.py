@@ -44,14 +44,9 @@ def _radius(state: State) -> float:
 
 
 @inline
-def _stale_index(state: State, arm: int, radius: float) -> float:
-    return posterior.mean(state.posterior, arm) + radius * state.widths[np.uintp(arm)]
-
-
-@inline
 def _index(state: State, arm: int, radius: float) -> float:
     state.widths[arm] = math.sqrt(posterior.variance(state.posterior, arm))
-    return _stale_index(state, arm, radius)
+    return posterior.mean(state.posterior, arm) + radius * state.widths[arm]
 
 
 @inline
@@ -63,7 +58,11 @@ def _scores(state: State, rng: np.ndarray, candidates: np.ndarray, indices: np.n
 
 @inline
 def _choose(state: State, rng: np.ndarray, candidates: np.ndarray, indices: np.ndarray) -> int:
-    return lazy_argmax(state, rng, candidates, indices, _radius(state), _stale_index, _index)
+    radius = _radius(state)
+    posterior.means(state.posterior, candidates, indices)
+    for position, arm in enumerate(candidates):
+        indices[position] += radius * state.widths[np.uintp(arm)]
+    return lazy_argmax(state, rng, candidates, indices, radius, _index)
 
 
 @inline

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import blas
 
-from graphdr._compiled import simd, symmetric
+from graphdr._compiled import dense, simd, symmetric
 from graphdr._compiled.compiling import inline
 from graphdr._compiled.records import assign, record
 from graphdr._utils import checks
@@ -99,7 +99,12 @@ def flushed_covariance(posterior: Posterior, a: int, b: int) -> float:
 @inline
 def mean(posterior: Posterior, arm: int) -> float:
     row = np.uintp(arm)
-    return posterior.means[row] + simd.dot(posterior.panel[row], 0, posterior.weights[: _width(posterior)])
+    return posterior.means[row] + dense.dot(posterior.panel[row], 0, posterior.weights[: _width(posterior)])
+
+
+@inline
+def means(posterior: Posterior, arms: np.ndarray, out: np.ndarray) -> None:
+    dense.dots(posterior.panel, arms, posterior.weights[: _width(posterior)], 1.0, posterior.means, out)
 
 
 @inline
@@ -132,7 +137,7 @@ def explained(posterior: Posterior, arm: int, other: int) -> float:
     """
     if posterior.counters[0].solved_arm != arm:
         _solve(posterior, arm)
-    return simd.dot(posterior.panel[np.uintp(other)], 0, posterior.solved[: _width(posterior)])
+    return dense.dot(posterior.panel[np.uintp(other)], 0, posterior.solved[: _width(posterior)])
 
 
 @inline
@@ -161,7 +166,7 @@ def observe(posterior: Posterior, arm: int, reward: float) -> bool:
     # With this g, the arm's posterior covariance with all arms is −P g.
     g = posterior.solved[: _width(posterior)]
     g[posterior.column_of[arm]] -= 1
-    simd.add_scaled(posterior.weights, 0, -surprise * precision, g)
+    dense.add_scaled(posterior.weights, 0, -surprise * precision, g)
     symmetric.add_outer(posterior.explained, precision, g)
     posterior.pulls[arm] += 1
     counters.repeated += posterior.pulls[arm] == 2

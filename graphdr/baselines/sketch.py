@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphdr._compiled import simd
+from graphdr._compiled import dense, simd
 from graphdr._compiled.compiling import inline
 from graphdr._compiled.records import record
 from graphdr._utils import checks
@@ -34,8 +34,8 @@ def _choose(state: State, rng: np.ndarray, candidates: np.ndarray, indices: np.n
 @inline
 def _learn(state: State, arm: int, reward: float) -> bool:
     maths.learn(state.linear, arm, reward)  # its calls for a fresh solve can wait for the next shrink
-    simd.add_scaled(state.sketch, state.counters[0].filled, 1.0, state.linear.features[arm])
-    simd.add_scaled(state.moment, 0, reward, state.linear.features[arm])
+    dense.add_scaled(state.sketch, state.counters[0].filled, 1.0, state.linear.features[arm])
+    dense.add_scaled(state.moment, 0, reward, state.linear.features[arm])
     state.counters[0].filled += 1
     return state.counters[0].filled == len(state.sketch)
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from graphdr._compiled.compiling import inline
 from graphdr._compiled.randomness import below, generator
+from graphdr._compiled.scanning import next_at_least, peak
 
 TIE = 1e-12
 SLACK = 1e-9
@@ -30,19 +31,17 @@ def argmax(indices: np.ndarray, rng: np.ndarray) -> int:
 
     Taking the first would leak the answer wherever items are listed by popularity.
     """
-    best = -np.inf
-    for index in indices:
-        best = index if index > best else best  # Numba's max() also looks for NaN, at twice the cost
-    floor = tie_floor(best)
-    ties = 0
-    for index in indices:
-        ties += index >= floor
-    skip = below(rng, ties) if ties > 1 else 0
-    for position, index in enumerate(indices):
-        skip -= index >= floor
-        if skip < 0:
-            return position
-    return 0
+    floor = tie_floor(peak(indices))
+    position = next_at_least(indices, 0, floor)
+    if next_at_least(indices, position + 1, floor) < len(indices):
+        ties = 0
+        for index in indices:
+            ties += index >= floor
+        skip = below(rng, ties)
+        while skip:
+            position += 1
+            skip -= indices[np.uintp(position)] >= floor
+    return position if position < len(indices) else 0
 
 
 @inline
@@ -52,27 +51,23 @@ def lazy_argmax(
     candidates: np.ndarray,
     indices: np.ndarray,
     radius: float,
-    bound: Callable[[Any, int, float], float],
     exact: Callable[[Any, int, float], float],
 ) -> int:
     """Return what `argmax` would on `exact(state, arm, radius)`, computing few of those.
 
-    `bound` is cheap and never below `exact`, so an arm whose bound trails an exact index cannot win.
+    `indices` comes in with bounds that are never below them, so an arm whose bound trails an exact index
+    cannot win.
     """
-    top, first, second = 0, -np.inf, -np.inf
-    for position, arm in enumerate(candidates):
-        index = indices[position] = bound(state, arm, radius)
-        second = max(second, min(first, index))
-        top = position if index > first else top
-        first = max(first, index)
+    top = min(next_at_least(indices, 0, peak(indices)), len(indices) - 1)
     best = indices[top] = exact(state, candidates[top], radius)
-    if second < just_below(best):
-        return top
-    for position, arm in enumerate(candidates):
-        if position != top and indices[position] >= just_below(best):
-            indices[position] = exact(state, arm, radius)
-            best = max(best, indices[position])
-    return argmax(indices, rng)
+    winner, second, position = top, -np.inf, next_at_least(indices, 0, just_below(best))
+    while position < len(indices):
+        if position != top:
+            index = indices[position] = exact(state, candidates[position], radius)
+            winner = position if index > best else winner
+            best, second = max(best, index), max(second, min(best, index))
+        position = next_at_least(indices, position + 1, just_below(best))
+    return winner if second < just_below(best) else argmax(indices, rng)
 
 
 def largest(indices: np.ndarray, n: int, rng: np.ndarray) -> np.ndarray:

@@ -8,6 +8,7 @@ import numba
 import numpy as np
 
 from graphdr._compiled.compiling import inline, jit
+from graphdr._compiled.scanning import peak_among
 from graphdr.policies.choice import argmax
 
 
@@ -100,14 +101,19 @@ class Engine:
             noise: float,
             arms: np.ndarray,
             rewards: np.ndarray,  # comes in holding each round's noise or, for clicks, a uniform draw
+            gaps: np.ndarray,  # from the mean of the arm played to the best on offer
             factors: np.ndarray,  # of each round's mean
             clicks: bool,
             learning: bool,
         ) -> tuple[int, bool]:
+            best = 0.0
             for t in range(start, len(arms)):
-                candidates = offers[min(t, len(offers) - 1)]
+                candidates = offers[np.uintp(min(t, len(offers) - 1))]
                 arm = arms[t] = candidates[decide(rule, state, rng, candidates, indices)]
                 rewards[t] = paid(factors[t] * means[arm], rewards[t], clicks)
+                if t == start or len(offers) > 1:
+                    best = peak_among(means, candidates)
+                gaps[t] = best - means[arm]
                 overhear(state, rng, arm, means, noise)
                 if learning and learn(state, arm, rewards[t]):
                     return t + 1, True

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import linalg
 
-from graphdr._compiled import simd
+from graphdr._compiled import dense, simd
 from graphdr._compiled.compiling import inline
 from graphdr._compiled.records import assign, record, records
 from graphdr._utils import checks
@@ -56,7 +56,8 @@ class State(NamedTuple):
     features: np.ndarray  # row a is z_a
     inverse: np.ndarray  # V⁻¹
     alpha: np.ndarray  # V⁻¹ b
-    solved: np.ndarray  # kept by `regression`
+    solved: np.ndarray  # these two are kept by `regression`
+    owed: np.ndarray
     widths: np.ndarray  # each arm's last computed width; V only grows, so never below the true one
     tallies: np.ndarray  # each arm's count and sum of rewards, from which V and b follow
     root: np.ndarray  # empty, unless `square_root` has taken over from `inverse`
@@ -73,6 +74,7 @@ def initial_state(features: np.ndarray, ridge: float, beta: float | TheoreticalR
         rounds=0.0,
         solve_at=float(SOLVE_EVERY),
         solved_arm=NO_ARM,
+        owed_scale=0.0,
     )
     if isinstance(beta, TheoreticalRadius):
         assign(
@@ -162,14 +164,9 @@ def _squared_width(state: State, arm: int) -> float:
 
 
 @inline
-def _stale_index(state: State, arm: int, beta: float) -> float:
-    return prediction(state, arm) + beta * state.widths[np.uintp(arm)]
-
-
-@inline
 def _index(state: State, arm: int, beta: float) -> float:
-    state.widths[np.uintp(arm)] = math.sqrt(_squared_width(state, arm))
-    return _stale_index(state, arm, beta)
+    width = state.widths[np.uintp(arm)] = math.sqrt(_squared_width(state, arm))
+    return prediction(state, arm) + beta * width
 
 
 @inline
@@ -181,7 +178,9 @@ def scores(state: State, rng: np.ndarray, candidates: np.ndarray, indices: np.nd
 
 @inline
 def choose(state: State, rng: np.ndarray, candidates: np.ndarray, indices: np.ndarray) -> int:
-    return lazy_argmax(state, rng, candidates, indices, radius(state), _stale_index, _index)
+    beta = radius(state)
+    dense.dots(state.features, candidates, state.alpha, beta, state.widths, indices)
+    return lazy_argmax(state, rng, candidates, indices, beta, _index)
 
 
 @inline

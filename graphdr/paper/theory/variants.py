@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphdr._compiled import simd, symmetric
+from graphdr._compiled import dense, simd
 from graphdr._compiled.compiling import inline
 from graphdr._compiled.records import record
 from graphdr.bounds.regret import Pilot, pilot_estimate
 from graphdr.policies import ridge
 from graphdr.policies.base import Policy
 from graphdr.policies.engine import Engine
+from graphdr.policies.regression import solve_row
 
 
 class State(NamedTuple):
@@ -37,10 +38,10 @@ def _choose(state: State, rng: np.ndarray, candidates: np.ndarray, indices: np.n
 def _learn(state: State, arm: int, reward: float) -> bool:
     linear, numbers = state.linear, state.numbers[0]
     due = ridge.learn(linear, arm, reward)
-    simd.add_scaled(state.drift, 0, state.residuals[arm], linear.features[arm])
-    symmetric.multiply(linear.inverse, state.drift, 0, state.solved)
+    dense.add_scaled(state.drift, 0, state.residuals[arm], linear.features[arm])
+    solve_row(linear, state.drift, 0, state.solved)
     numbers.squared_margins += state.margins[arm] ** 2
-    leverage = math.sqrt(max(simd.dot(state.drift, 0, state.solved), 0.0))
+    leverage = math.sqrt(max(dense.dot(state.drift, 0, state.solved), 0.0))
     linear.numbers[0].radius_base = numbers.radius_base + leverage + math.sqrt(numbers.squared_margins)
     return due
 

@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from graphdr._compiled import simd
+from graphdr._compiled import dense
 from graphdr._compiled.compiling import inline
 from graphdr.policies.adaptive.state import State
 from graphdr.policies.engine import unchecked
@@ -56,7 +56,7 @@ def revise(state: State, arm: int, before: tuple[float, float]) -> None:
     predicted = prediction(state, arm)
     shrink = 1 / (1 + (new - old) * squared_width(state, arm))
     step = shrink * (new * (new_mean - predicted) - old * (old_mean - predicted))
-    state.numbers[0].travel += abs(step) * math.sqrt(simd.dot(state.solved, 0, state.solved))
+    state.numbers[0].travel += abs(step) * math.sqrt(dense.dot(state.solved, 0, state.solved))
     condition(state, step, shrink * (old - new))
 
 

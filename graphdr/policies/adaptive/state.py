@@ -42,7 +42,8 @@ class State(NamedTuple):
     watches: np.ndarray  # one for each arm and bet
     inverse: np.ndarray  # V⁻¹, the posterior covariance of α
     alpha: np.ndarray  # its posterior mean
-    solved: np.ndarray  # kept by `regression`
+    solved: np.ndarray  # these two are kept by `regression`
+    owed: np.ndarray
     numbers: np.ndarray
 
 
@@ -90,6 +91,7 @@ def blank_state(n: int, k: int, settings: Settings, half_life: float | None) -> 
         queue=0.0,  # the longest of `awaited`, to a factor of two
         travel=0.0,  # the length of α's path
         solved_arm=NO_ARM,
+        owed_scale=0.0,
         # A reward outside these goes to Python to be screened.
         lowest=math.inf,
         highest=-math.inf,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphdr._compiled import simd
+from graphdr._compiled import dense
 from graphdr._compiled.compiling import inline
 from graphdr._compiled.randomness import bits
 from graphdr.policies.adaptive import choosing, deciding, posterior
@@ -41,7 +41,7 @@ def _ratio(parts: Parts) -> float:
 @inline
 def _added(parts: Parts, arm: int) -> float:
     """Return what the request last met adds to an arm's mean."""
-    return _ratio(parts) * simd.dot(parts.tastes.factors, arm, parts.tastes.request.means[0])
+    return _ratio(parts) * dense.dot(parts.tastes.factors, arm, parts.tastes.request.means[0])
 
 
 @inline

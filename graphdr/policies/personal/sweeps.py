@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphdr._compiled import simd
+from graphdr._compiled import dense, simd
 from graphdr._compiled.compiling import inline, jit
 from graphdr.policies.personal import tastes as model
 from graphdr.policies.personal.tastes import FACTORS, NOBODY, Beliefs, Friends, Rows, Tastes
@@ -64,14 +64,14 @@ def _look_back(tastes: Tastes, sample: Sample, start: int, stop: int, slot: int,
         if not sample.held[row]:
             arm = sample.arms[row]
             model.spread(request, 0, factors, arm, solved)
-            error = sample.residuals[row] - simd.dot(factors, arm, request.means[0])
-            simd.add_scaled(sums.gradient, arm, error, request.means[0])
-            simd.add_scaled(sums.gradient, arm, -1.0, solved)
+            error = sample.residuals[row] - dense.dot(factors, arm, request.means[0])
+            dense.add_scaled(sums.gradient, arm, error, request.means[0])
+            dense.add_scaled(sums.gradient, arm, -1.0, solved)
             pending += 1
         if row == stop - 1 or sample.contexts.shape[1]:
-            simd.add_outer(sums.moments[0], float(pending), request.means[0])
+            dense.add_outer(sums.moments[0], float(pending), request.means[0])
             for i in range(FACTORS):
-                simd.add_scaled(sums.moments[1], i, float(pending), request.covariances[0, i])
+                dense.add_scaled(sums.moments[1], i, float(pending), request.covariances[0, i])
             pending = 0
     weigh(tastes.users, slot, tastes.variances, sums.variances)
 
@@ -84,7 +84,7 @@ def sweep(tastes: Tastes, sample: Sample, predicted: np.ndarray, sums: Sums) -> 
         slot, arm, context = model.slot_of(user), sample.arms[row], sample.contexts[row]
         if tastes.owners[slot] != user or user == NOBODY:
             model.vacate(tastes, user)
-        predicted[BY_USER, row] = simd.dot(factors, arm, tastes.users.means[slot])
+        predicted[BY_USER, row] = dense.dot(factors, arm, tastes.users.means[slot])
         predicted[BY_CONTEXT, row] = model.context_mean(tastes, context, arm)
         if not sample.held[row]:
             left = model.teach_context(tastes, slot, context, arm, sample.residuals[row])

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphdr._compiled import simd
+from graphdr._compiled import dense, simd
 from graphdr._compiled.compiling import inline
 from graphdr._compiled.records import record, records
 
@@ -89,8 +89,8 @@ def blank_tastes(factors: np.ndarray) -> Tastes:
 @inline
 def spread(held: Beliefs, at: int, factors: np.ndarray, arm: int, solved: np.ndarray) -> float:
     """Return the variance of v·t under a belief, and leave its covariance times v in `solved`."""
-    simd.multiply(held.covariances[at], factors, arm, solved)
-    return max(simd.dot(factors, arm, solved), 0.0)
+    dense.multiply(held.covariances[at], factors, arm, solved)
+    return max(dense.dot(factors, arm, solved), 0.0)
 
 
 @inline
@@ -102,8 +102,8 @@ def doubt(held: Beliefs, at: int, factors: np.ndarray, arm: int, solved: np.ndar
 @inline
 def _narrow(held: Beliefs, at: int, solved: np.ndarray, surprise: float, precision: float) -> None:
     """Take a Kalman step."""
-    simd.add_scaled(held.means, at, surprise * precision, solved)
-    simd.add_outer(held.covariances[at], -precision, solved)
+    dense.add_scaled(held.means, at, surprise * precision, solved)
+    dense.add_outer(held.covariances[at], -precision, solved)
 
 
 @inline
@@ -128,7 +128,7 @@ def vacate(tastes: Tastes, user: int) -> int:
 def absorb(tastes: Tastes, slot: int, arm: int, residual: float) -> float:
     """Teach a user's belief one residual, and return the variance that it had for that item."""
     variance = spread(tastes.users, slot, tastes.factors, arm, tastes.solved)
-    surprise = residual - simd.dot(tastes.factors, arm, tastes.users.means[slot])
+    surprise = residual - dense.dot(tastes.factors, arm, tastes.users.means[slot])
     _narrow(tastes.users, slot, tastes.solved, surprise, 1 / (variance + tastes.noises[arm]))
     return variance
 
@@ -160,7 +160,7 @@ def context_mean(tastes: Tastes, context: np.ndarray, arm: int) -> float:
     mean = 0.0
     for name, value in enumerate(context):
         effect, x = _term(tastes, name, value)
-        mean += x * simd.dot(tastes.factors, arm, tastes.effects.means[effect])
+        mean += x * dense.dot(tastes.factors, arm, tastes.effects.means[effect])
     return mean
 
 
@@ -171,7 +171,7 @@ def teach_context(tastes: Tastes, slot: int, context: np.ndarray, arm: int, resi
         return residual
     factors, solved = tastes.factors, tastes.solved
     surprise = (
-        residual - context_mean(tastes, context, arm) - simd.dot(factors, arm, tastes.users.means[slot])
+        residual - context_mean(tastes, context, arm) - dense.dot(factors, arm, tastes.users.means[slot])
     )
     variance = tastes.noises[arm] + spread(tastes.users, slot, factors, arm, solved)
     for name, value in enumerate(context):
@@ -187,9 +187,9 @@ def teach_context(tastes: Tastes, slot: int, context: np.ndarray, arm: int, resi
 
 @inline
 def _include(request: Beliefs, held: Beliefs, at: int, x: float) -> None:
-    simd.add_scaled(request.means, 0, x, held.means[at])
+    dense.add_scaled(request.means, 0, x, held.means[at])
     for i in range(FACTORS):
-        simd.add_scaled(request.covariances[0], i, x * x, held.covariances[at, i])
+        dense.add_scaled(request.covariances[0], i, x * x, held.covariances[at, i])
 
 
 @inline
@@ -219,8 +219,8 @@ def ask_friends(friends: Friends, user: int, sums: np.ndarray, taste: np.ndarray
     for i in range(FACTORS):
         taste[i], sums[i] = 0.0, FRIENDS_DOUBT
     for edge in range(friends.starts[user], friends.starts[user + 1]):
-        simd.add_scaled(taste, 0, friends.weights[edge], friends.shown[friends.others[edge], 0])
-        simd.add_scaled(sums, 0, friends.weights[edge], friends.shown[friends.others[edge], 1])
+        dense.add_scaled(taste, 0, friends.weights[edge], friends.shown[friends.others[edge], 0])
+        dense.add_scaled(sums, 0, friends.weights[edge], friends.shown[friends.others[edge], 1])
     for i in range(FACTORS):
         taste[i] /= sums[i]
 
@@ -235,7 +235,7 @@ def meet(tastes: Tastes, rows: Rows, friends: Friends, user: int, context: np.nd
         prior = tastes.prior
         ask_friends(friends, user, tastes.solved, prior)
         for i in range(FACTORS):
-            simd.add_scaled(
+            dense.add_scaled(
                 tastes.request.means, 0, friends.pull[i] * prior[i], tastes.users.covariances[slot, i]
             )
 

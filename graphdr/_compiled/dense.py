@@ -1,0 +1,75 @@
+"""The dense algebra of the policies, on padded float64 arrays. `row` picks a row of the matrix `rows`.
+
+A large symmetric matrix that only takes products and rank-one updates belongs in `symmetric`.
+"""
+
+import numpy as np
+
+from graphdr._compiled.compiling import inline
+from graphdr._compiled.simd import LANES, across, add, fma, gather, lane_sum, load, row_sums, splat, store
+
+
+@inline
+def dot(rows: np.ndarray, row: int, x: np.ndarray) -> float:
+    """Return rows[row] @ x."""
+    start, sums = row * len(x), splat(0.0)
+    for j in range(0, len(x), LANES):
+        sums = fma(load(rows, start + j), load(x, j), sums)
+    return lane_sum(sums)
+
+
+@inline
+def dots(
+    rows: np.ndarray, chosen: np.ndarray, x: np.ndarray, scale: float, extras: np.ndarray, out: np.ndarray
+) -> None:
+    """Set out = rows[chosen, : len(x)] @ x + scale * extras[chosen].
+
+    Eight rows at a time share the work of adding up their lanes, which is most of a short `dot`.
+    """
+    if len(chosen) < LANES:
+        for position, row in enumerate(chosen):
+            out[position] = dot(rows[np.uintp(row)], 0, x) + scale * extras[np.uintp(row)]
+        return
+    for start in range(0, len(chosen), LANES):
+        first, sums = min(start, len(chosen) - LANES), across(splat(0.0))  # the last eight may overlap
+        for j in range(0, len(x), LANES):
+            sums = fma(gather(rows, chosen, first, j), across(load(x, j)), sums)
+        store(out, first, fma(splat(scale), gather(extras, chosen, first, 0), row_sums(sums)))
+
+
+@inline
+def multiply(symmetric: np.ndarray, rows: np.ndarray, row: int, out: np.ndarray) -> None:
+    """Set out = symmetric @ rows[row]."""
+    k = len(out)
+    z = rows[np.uintp(row)]
+    for j in range(0, k, LANES):
+        a = b = c = d = splat(0.0)  # four sums, so that no addition waits for the last
+        for i in range(0, k, 4):
+            a = fma(load(symmetric, i * k + j), splat(z[i]), a)
+            b = fma(load(symmetric, (i + 1) * k + j), splat(z[i + 1]), b)
+            c = fma(load(symmetric, (i + 2) * k + j), splat(z[i + 2]), c)
+            d = fma(load(symmetric, (i + 3) * k + j), splat(z[i + 3]), d)
+        store(out, j, add(add(a, b), add(c, d)))
+
+
+@inline
+def add_scaled(rows: np.ndarray, row: int, scale: float, x: np.ndarray) -> None:
+    """Set rows[row] += scale * x. A vector counts as a matrix of one row."""
+    start = row * len(x)
+    for j in range(0, len(x), LANES):
+        store(rows, start + j, fma(splat(scale), load(x, j), load(rows, start + j)))
+
+
+@inline
+def add_outer(matrix: np.ndarray, scale: float, x: np.ndarray) -> None:
+    """Set matrix += scale * outer(x, x)."""
+    k = len(x)
+    for i in range(0, k, 4):
+        a, b = splat(scale * x[i]), splat(scale * x[i + 1])
+        c, d = splat(scale * x[i + 2]), splat(scale * x[i + 3])
+        for j in range(0, k, LANES):
+            part, at = load(x, j), i * k + j
+            store(matrix, at, fma(a, part, load(matrix, at)))
+            store(matrix, at + k, fma(b, part, load(matrix, at + k)))
+            store(matrix, at + 2 * k, fma(c, part, load(matrix, at + 2 * k)))
+            store(matrix, at + 3 * k, fma(d, part, load(matrix, at + 3 * k)))
