@@ -6,7 +6,20 @@ A large symmetric matrix that only takes products and rank-one updates belongs i
 import numpy as np
 
 from graphdr._compiled.compiling import inline
-from graphdr._compiled.simd import LANES, across, add, fma, gather, lane_sum, load, row_sums, splat, store
+from graphdr._compiled.simd import (
+    LANES,
+    across_as,
+    add,
+    fma,
+    gather,
+    lane_sum,
+    lanes_of,
+    load,
+    row_sums,
+    splat,
+    store,
+    widened,
+)
 
 
 @inline
@@ -22,19 +35,25 @@ def dot(rows: np.ndarray, row: int, x: np.ndarray) -> float:
 def dots(
     rows: np.ndarray, chosen: np.ndarray, x: np.ndarray, scale: float, extras: np.ndarray, out: np.ndarray
 ) -> None:
-    """Set out = rows[chosen, : len(x)] @ x + scale * extras[chosen].
+    """Set out = rows[chosen, : len(x)] @ x + scale * extras[chosen]. `rows` may be float32.
 
     Eight rows at a time share the work of adding up their lanes, which is most of a short `dot`.
     """
     if len(chosen) < LANES:
         for position, row in enumerate(chosen):
-            out[position] = dot(rows[np.uintp(row)], 0, x) + scale * extras[np.uintp(row)]
+            total = scale * extras[np.uintp(row)]
+            for j in range(len(x)):
+                total += rows[np.uintp(row), j] * x[j]
+            out[position] = total
         return
     for start in range(0, len(chosen), LANES):
-        first, sums = min(start, len(chosen) - LANES), across(splat(0.0))  # the last eight may overlap
-        for j in range(0, len(x), LANES):
-            sums = fma(gather(rows, chosen, first, j), across(load(x, j)), sums)
-        store(out, first, fma(splat(scale), gather(extras, chosen, first, 0), row_sums(sums)))
+        first = min(start, len(chosen) - LANES)  # the last eight may overlap those before
+        sums = across_as(rows, splat(0.0), splat(0.0))
+        for j in range(0, len(x), lanes_of(rows)):
+            # Past the end of x, the rows' padding is zero, so any numbers will do.
+            factors = across_as(rows, load(x, j), load(x, min(j + LANES, len(x) - LANES)))
+            sums = fma(gather(rows, chosen, first, j), factors, sums)
+        store(out, first, fma(splat(scale), gather(extras, chosen, first, 0), widened(row_sums(sums))))
 
 
 @inline

@@ -35,18 +35,24 @@ def peak_among(values: np.ndarray, chosen: np.ndarray) -> float:
 
 
 @inline
-def next_at_least(values: np.ndarray, start: int, floor: float) -> int:
-    """Return the first position from `start` on whose value is at least `floor`, or else len(values)."""
-    n = len(values)
+def marks(values: np.ndarray, start: int, floor: float) -> int:
+    """Return a word whose bit i tells whether values[start + i] is at least `floor`."""
+    n, found = len(values), 0
     if n < LANES:
-        while start < n and not values[start] >= floor:
-            start += 1
-        return start
-    for word in range(start & -WORD, n, WORD):
-        found = 0
-        for block in range(word, min(word + WORD, n), LANES):
-            first = min(block, n - LANES)  # the last vector may overlap the one before
-            found |= at_least(load(values, first), splat(floor)) >> (block - first) << (block - word)
-        if found := found & -1 << max(start - word, 0):
-            return word + lowest_bit(found)
-    return n
+        for i, value in enumerate(values):
+            found |= (value >= floor) << i
+        return found
+    for i in range(0, min(WORD, n - start), LANES):
+        first = min(start + i, n - LANES)  # the last vector may overlap the one before
+        found |= at_least(load(values, first), splat(floor)) >> (start + i - first) << i
+    return found
+
+
+@inline
+def first_at_least(values: np.ndarray, floor: float) -> int:
+    """Return the first position whose value is at least `floor`, or 0 if there is none."""
+    for start in range(0, len(values), WORD):
+        found = marks(values, start, floor)
+        if found:
+            return start + lowest_bit(found)
+    return 0

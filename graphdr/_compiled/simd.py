@@ -212,6 +212,11 @@ def lowest_bit(_: Any, bits: Any) -> Any:
     return bits(bits), emit
 
 
+@intrinsic
+def bit_count(_: Any, bits: Any) -> Any:
+    return bits(bits), lambda context, builder, signature, arguments: builder.ctpop(*arguments)
+
+
 def _fold(builder: Any, vector: Any, neighbours: bool = False) -> Any:
     """Add the upper half to the lower, or each odd lane to its neighbour, until one vector is left."""
     while (size := vector.type.count) > LANES:
@@ -234,3 +239,30 @@ across = _reshaping(TILE, lambda builder, vector: _shuffle(builder, vector, [i %
 down = _reshaping(TILE, lambda builder, vector: _shuffle(builder, vector, [i // LANES for i in range(TILE)]))
 column_sums = _reshaping(LANES, lambda builder, tile: _fold(builder, tile))
 row_sums = _reshaping(LANES, lambda builder, tile: _fold(builder, tile, neighbours=True))
+
+
+@intrinsic
+def across_as(_: Any, array: Any, low: Any, high: Any) -> Any:
+    """Like `across`, in the type of `array`. A vector of float32 has room for `high` after `low`."""
+    lanes = Vector(array.dtype).lanes
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        line = _shuffle(builder, arguments[1], list(range(lanes)), arguments[2])
+        line = builder.fptrunc(line, context.get_value_type(Vector(array.dtype)))
+        return _shuffle(builder, line, list(range(lanes)) * LANES)
+
+    return Vector(array.dtype, LANES * lanes)(array, low, high), emit
+
+
+@intrinsic
+def lanes_of(_: Any, array: Any) -> Any:
+    """Return how many of the array's numbers fill a vector, as a constant."""
+    return types.intp(array), lambda *_: cgutils.intp_t(Vector(array.dtype).lanes)
+
+
+@intrinsic
+def widened(_: Any, vector: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.fpext(arguments[0], context.get_value_type(signature.return_type))
+
+    return Vector(types.float64, vector.lanes)(vector), emit

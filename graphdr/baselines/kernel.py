@@ -62,7 +62,7 @@ def _choose(state: State, rng: np.ndarray, candidates: np.ndarray, indices: np.n
     posterior.means(state.posterior, candidates, indices)
     for position, arm in enumerate(candidates):
         indices[position] += radius * state.widths[np.uintp(arm)]
-    return lazy_argmax(state, rng, candidates, indices, radius, _index)
+    return lazy_argmax(state, rng, candidates, indices, 0.0, radius, _index)
 
 
 @inline

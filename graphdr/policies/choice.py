@@ -7,7 +7,8 @@ import numpy as np
 
 from graphdr._compiled.compiling import inline
 from graphdr._compiled.randomness import below, generator
-from graphdr._compiled.scanning import next_at_least, peak
+from graphdr._compiled.scanning import WORD, first_at_least, marks, peak
+from graphdr._compiled.simd import bit_count, lowest_bit
 
 TIE = 1e-12
 SLACK = 1e-9
@@ -31,17 +32,14 @@ def argmax(indices: np.ndarray, rng: np.ndarray) -> int:
 
     Taking the first would leak the answer wherever items are listed by popularity.
     """
-    floor = tie_floor(peak(indices))
-    position = next_at_least(indices, 0, floor)
-    if next_at_least(indices, position + 1, floor) < len(indices):
-        ties = 0
-        for index in indices:
-            ties += index >= floor
-        skip = below(rng, ties)
-        while skip:
-            position += 1
-            skip -= indices[np.uintp(position)] >= floor
-    return position if position < len(indices) else 0
+    floor, ties = tie_floor(peak(indices)), 0
+    for start in range(0, len(indices), WORD):
+        ties += bit_count(marks(indices, start, floor))
+    position, skip = first_at_least(indices, floor), below(rng, ties) if ties > 1 else 0
+    while skip:
+        position += 1
+        skip -= indices[np.uintp(position)] >= floor
+    return position
 
 
 @inline
@@ -50,24 +48,28 @@ def lazy_argmax(
     rng: np.ndarray,
     candidates: np.ndarray,
     indices: np.ndarray,
+    margin: float,
     radius: float,
     exact: Callable[[Any, int, float], float],
 ) -> int:
     """Return what `argmax` would on `exact(state, arm, radius)`, computing few of those.
 
-    `indices` comes in with bounds that are never below them, so an arm whose bound trails an exact index
-    cannot win.
+    `indices` comes in with bounds that are at most `margin` below them, so an arm whose bound trails an
+    exact index by more cannot win.
     """
-    top = min(next_at_least(indices, 0, peak(indices)), len(indices) - 1)
-    best = indices[top] = exact(state, candidates[top], radius)
-    winner, second, position = top, -np.inf, next_at_least(indices, 0, just_below(best))
-    while position < len(indices):
-        if position != top:
-            index = indices[position] = exact(state, candidates[position], radius)
-            winner = position if index > best else winner
-            best, second = max(best, index), max(second, min(best, index))
-        position = next_at_least(indices, position + 1, just_below(best))
-    return winner if second < just_below(best) else argmax(indices, rng)
+    top = winner = np.uintp(first_at_least(indices, peak(indices)))
+    first = best = exact(state, candidates[top], radius)
+    second = -np.inf
+    for start in range(0, len(indices), WORD):
+        found = marks(indices, start, just_below(best) - margin)
+        while found:
+            position, found = np.uintp(start + lowest_bit(found)), found & found - 1
+            if position != top and indices[position] >= just_below(best) - margin:
+                index = indices[position] = exact(state, candidates[position], radius)
+                winner = position if index > best else winner
+                best, second = max(best, index), max(second, min(best, index))
+    indices[top] = first
+    return int(np.intp(winner)) if second < just_below(best) else argmax(indices, rng)
 
 
 def largest(indices: np.ndarray, n: int, rng: np.ndarray) -> np.ndarray:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import linalg
 
-from graphdr._compiled import dense, simd
+from graphdr._compiled import simd
 from graphdr._compiled.compiling import inline
 from graphdr._compiled.records import assign, record, records
 from graphdr._utils import checks
@@ -25,6 +25,7 @@ from graphdr.policies.regression import (
     set_estimate,
     squared_width,
 )
+from graphdr.policies.screening import rough_copy, screen
 
 SOLVE_EVERY = 2**17  # rounds between fresh solves, which keep rounding errors from adding up
 
@@ -54,6 +55,8 @@ class TheoreticalRadius:
 
 class State(NamedTuple):
     features: np.ndarray  # row a is z_a
+    rough: np.ndarray  # these two are for `screening`
+    sizes: np.ndarray
     inverse: np.ndarray  # V⁻¹
     alpha: np.ndarray  # V⁻¹ b
     solved: np.ndarray  # these two are kept by `regression`
@@ -95,6 +98,7 @@ def initial_state(features: np.ndarray, ridge: float, beta: float | TheoreticalR
 def _unplayed(features: np.ndarray, ridge: float) -> dict[str, np.ndarray]:
     return {
         "features": simd.padded(features),
+        **rough_copy(features),
         "widths": np.sqrt(np.einsum("ij,ij->i", features, features) / ridge),
         "tallies": records(len(features), count=0.0, total=0.0),
     }
@@ -179,8 +183,8 @@ def scores(state: State, rng: np.ndarray, candidates: np.ndarray, indices: np.nd
 @inline
 def choose(state: State, rng: np.ndarray, candidates: np.ndarray, indices: np.ndarray) -> int:
     beta = radius(state)
-    dense.dots(state.features, candidates, state.alpha, beta, state.widths, indices)
-    return lazy_argmax(state, rng, candidates, indices, beta, _index)
+    margin = screen(state, candidates, beta, indices)
+    return lazy_argmax(state, rng, candidates, indices, margin, beta, _index)
 
 
 @inline

@@ -22,3 +22,19 @@ def test_tiles_act_as_the_plain_matrix(k):
     np.testing.assert_allclose(symmetric.unpacked(matrix, k), plain)
     np.testing.assert_allclose(out[:k], plain @ rows[1])
     assert corner == pytest.approx(plain[0, len(out) - simd.LANES])
+
+
+@jit
+def in_one_pass(matrix, rows, out):
+    symmetric.update_and_multiply(matrix, -0.5, rows[0], rows, 1, out)
+
+
+@pytest.mark.parametrize("k", [1, 50])
+def test_one_pass_leaves_the_matrix_that_two_do(k):
+    rng = np.random.default_rng(k)
+    plain, rows = np.atleast_2d(np.cov(rng.normal(size=(k, 9)))), simd.padded(rng.normal(size=(2, k)))
+    (once, twice), (first, second) = (symmetric.packed(plain) for _ in range(2)), simd.zeros(2, k)
+    in_one_pass(once, rows, first)
+    update_and_multiply(twice, rows, second)
+    np.testing.assert_array_equal(once, twice)
+    np.testing.assert_allclose(first, second, atol=1e-13)
