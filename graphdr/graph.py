@@ -121,9 +121,10 @@ class Graph:
 
     def normalised_adjacency(self) -> sparse.csr_array:
         """Return D^(-1/2) A D^(-1/2), where D holds the degrees."""
-        matrix = self.adjacency.copy()
-        roots = np.sqrt(self.degrees)
-        matrix.data /= np.repeat(roots, np.diff(matrix.indptr)) * roots[matrix.indices]
+        matrix, roots = self.adjacency.copy(), np.sqrt(self.degrees)
+        products = roots.take(matrix.indices)
+        products *= np.repeat(roots, np.diff(matrix.indptr))
+        matrix.data /= products
         return matrix
 
     def laplacian(self) -> sparse.csr_array:
@@ -140,6 +141,10 @@ class Graph:
 
     def components(self) -> np.ndarray:
         """Number each node's component: 0 is the largest, and equal sizes go by their first node."""
+        return self._components.copy()
+
+    @cached_property
+    def _components(self) -> np.ndarray:
         # On a symmetric matrix the strong components are the components, and SciPy needs no transpose.
         _, labels = connected_components(self.adjacency, connection="strong")
         _, first_nodes, sizes = np.unique(labels, return_index=True, return_counts=True)

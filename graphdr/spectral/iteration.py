@@ -9,13 +9,13 @@ from scipy import sparse
 
 from graphdr.spectral.chebyshev import FLOOR, HEADROOM, Filter, Interval
 from graphdr.spectral.cores import Map, threaded_map
-from graphdr.spectral.costs import break_even_degree, expected_degree
+from graphdr.spectral.costs import break_even_degree, cheapest_panels, expected_degree
 from graphdr.spectral.inverse import InverseFilter
 from graphdr.spectral.lanczos import lanczos
 from graphdr.spectral.ordering import by_signs, renumbered, search
 from graphdr.spectral.polynomial import PolynomialFilter
 from graphdr.spectral.subspace import Subspace
-from graphdr.spectral.survey import survey
+from graphdr.spectral.survey import Survey, survey
 
 MAX_PASSES = 60
 MAX_DEGREE = 4000  # in one pass
@@ -23,6 +23,7 @@ MAX_DEGREE = 4000  # in one pass
 RELATIVE_GOAL = 1e-4
 LEAST_GOAL = 1e-12
 CACHED_NODES = 60_000  # whose rows of a panel fill 8 MB
+COMMUNITY, SMOOTHING = 2000, 20  # to order nodes: the least size worth finding, and the degree spent on it
 
 logger = logging.getLogger(__name__)
 
@@ -49,24 +50,34 @@ def _by_polynomial(
     matrix: sparse.csr_array, known: sparse.csr_array, k: int, tolerance: float, threads: Map
 ) -> tuple[np.ndarray, Subspace] | None:
     """Return an order of the nodes and the block in that order, or None once the inverse looks cheaper."""
+    looks = partial(search, matrix), partial(survey, matrix, known)
+    (order, levels, depth), spectrum = threads(call, looks)
     panels, panel = PolynomialFilter.block_shape(k)
-    looks = partial(search, matrix), partial(survey, matrix, known, panels * panel)
-    (order, levels, depth), (low, high) = threads(call, looks)
-    patience = break_even_degree(matrix, levels, panels)
+    panels = cheapest_panels(matrix, spectrum, k, panels, panel)
+    high, patience = spectrum.below(panels * panel), break_even_degree(matrix, levels, panels)
     if expected_degree(len(order), depth, 1 - high, k, panels * panel) > patience:
         return None
-    # Levels too wide for the cache make the search's order worthless. The first rough vectors give a better.
-    small_world = np.bincount(levels).max() > CACHED_NODES
-    numbered = (matrix, known) if small_world else (renumbered(matrix, order), known[order])
-    space = Subspace(*numbered, (panels, panel), threads)
-    del numbered
+    if np.bincount(levels).max() > CACHED_NODES:  # levels too wide for the cache make that order worthless
+        order = by_signs(matrix.indptr, _smooth_vectors(matrix, known, spectrum, threads))
+    space = Subspace(renumbered(matrix, order), known[order], (panels, panel), threads)
     space.measure(1 - high)
-    if small_world:
-        if not _converge(space, PolynomialFilter(space, low), k, tolerance, patience, passes=2):
-            return None
-        order = by_signs(matrix.indptr, space.vectors)
-        space.renumber(renumbered(matrix, order), known[order], order)
-    return (order, space) if _converge(space, PolynomialFilter(space, low), k, tolerance, patience) else None
+    converged = _converge(space, PolynomialFilter(space, spectrum.low), k, tolerance, patience)
+    return (order, space) if converged else None
+
+
+def _smooth_vectors(
+    matrix: sparse.csr_array, known: sparse.csr_array, spectrum: Survey, threads: Map
+) -> np.ndarray:
+    """Return random mixtures of the lower eigenvectors."""
+    space = Subspace(matrix, known, (1, PolynomialFilter.panel), threads)
+    operator, high = PolynomialFilter(space, spectrum.low), spectrum.below(matrix.shape[0] // COMMUNITY)
+    space.measure(1 - high)
+    damped = Interval(operator.low, high)
+    operator.apply(
+        space, damped, np.array([min(_safe_degree(space, operator, damped, 0), SMOOTHING)], int), 0
+    )
+    space.remove_known(space.vectors)
+    return space.vectors
 
 
 def _by_inverse(
@@ -90,11 +101,10 @@ def _converge(
     k: int,
     tolerance: float,
     patience: float = np.inf,
-    passes: float = np.inf,
 ) -> bool:
     """Improve the first k vectors. Return False as soon as that seems to need a degree above `patience`."""
     least_rate, least_goal = operator.least_rate, LEAST_GOAL
-    for _ in range(int(min(passes, MAX_PASSES))):
+    for _ in range(MAX_PASSES):
         goal = min(max(RELATIVE_GOAL * space.values[k - 1], least_goal), tolerance)
         worst = space.errors[:k].max()
         if space.is_orthonormal and worst <= goal:

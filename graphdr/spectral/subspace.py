@@ -39,12 +39,6 @@ class Subspace:
         self._add_noise(1.0)
         self.remove_known(self.vectors)
 
-    def renumber(self, matrix: sparse.csr_array, known: sparse.csr_array, order: np.ndarray) -> None:
-        """Put the rows in `order`, which `matrix` and `known` already have."""
-        self.matrix, self.known = compressed_rows(matrix, np.float64), compressed_rows(known, np.float64)
-        for block in (*np.hsplit(self.vectors, self.panels), *self.residuals):
-            block[:] = block[order]
-
     def measure(self, values: np.ndarray | float) -> None:
         """Take `values` for the vectors' eigenvalues, and compute the residuals."""
         self.values[:] = values

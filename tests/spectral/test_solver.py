@@ -181,7 +181,7 @@ def test_meets_the_tolerance_where_eigenvalues_are_too_close_to_part(route):
 def test_recovers_from_a_wrong_bound_on_the_spectrum(monkeypatch):
     graph = random_graph(1000)
     expected = eigenbasis(graph, 10).values
-    monkeypatch.setattr(iteration, "survey", lambda *_: (-0.3, 0.5))
+    monkeypatch.setattr(iteration.Survey, "low", -0.3)
     basis = eigenbasis(graph, 10)
     assert_right(graph, basis.values, basis.vectors, expected)
 
