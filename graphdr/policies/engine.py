@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numba
 import numpy as np
@@ -16,11 +16,6 @@ from graphdr.policies.choice import argmax
 def _by_scores(scores: Any, state: Any, rng: np.ndarray, candidates: np.ndarray, indices: np.ndarray) -> int:
     scores(state, rng, candidates, indices)
     return argmax(indices, rng)
-
-
-@inline
-def _by_choice(choose: Any, state: Any, rng: np.ndarray, candidates: np.ndarray, indices: np.ndarray) -> int:
-    return choose(state, rng, candidates, indices)
 
 
 @inline
@@ -72,13 +67,15 @@ class Engine:
         choose: Callable[..., int] | None = None,
         overhear: Callable[..., None] = _hear_nothing,
     ) -> None:
-        decide, rule = (_by_choice, choose) if choose else (_by_scores, scores)
+        # Numba drops the branch not taken. A wrapper in its place would compile all of `choose` once more.
+        chooses, rule = choose is not None, cast(Any, choose or scores)
 
         def score(state: Any, rng: np.ndarray, candidates: np.ndarray, indices: np.ndarray) -> None:
             scores(state, rng, candidates, indices)
 
         def select(state: Any, rng: np.ndarray, candidates: np.ndarray, indices: np.ndarray) -> int:
-            return candidates[decide(rule, state, rng, candidates, indices)]
+            offer = state, rng, candidates, indices
+            return candidates[rule(*offer) if chooses else _by_scores(rule, *offer)]
 
         def update(state: Any, arm: int, reward: float) -> bool:
             return learn(state, arm, reward)
@@ -109,7 +106,8 @@ class Engine:
             best = 0.0
             for t in range(start, len(arms)):
                 candidates = offers[np.uintp(min(t, len(offers) - 1))]
-                arm = arms[t] = candidates[decide(rule, state, rng, candidates, indices)]
+                offer = state, rng, candidates, indices
+                arm = arms[t] = candidates[rule(*offer) if chooses else _by_scores(rule, *offer)]
                 rewards[t] = paid(factors[t] * means[arm], rewards[t], clicks)
                 if t == start or len(offers) > 1:
                     best = peak_among(means, candidates)
