@@ -11,7 +11,6 @@ from graphdr.evaluation.rivals import ranks
 from graphdr.evaluation.splitting import sample
 from graphdr.graph import Graph, positions_of, require_graph
 from graphdr.policies.adaptive import AdaptiveGraphDR
-from graphdr.policies.adaptive.choosing import AWAITED
 from graphdr.policies.personal import PersonalGraphDR
 
 GRAPH_ROWS = 500_000  # the most that a graph is built from
@@ -53,7 +52,7 @@ def train_adaptive(graph: Graph, log: Log) -> tuple[AdaptiveGraphDR, np.ndarray]
     """Return the policy, and its items' ranks by predicted reward."""
     policy = AdaptiveGraphDR(graph)
     policy.update_many(_named(log, log.items), log.rewards)
-    _freeze(policy)
+    policy._freeze()
     return policy, ranks(policy.predict()["mean"].to_numpy())
 
 
@@ -62,17 +61,8 @@ def train_personal(graph: Graph, log: Log) -> PersonalGraphDR:
     users = None if log.users is None else log.user_ids[log.users].tolist()
     contexts = None if log.context.columns.empty else log.context
     policy.update_many(_named(log, log.items), log.rewards, users=users, contexts=contexts)
-    _freeze(policy._shared)
+    policy._shared._freeze()
     return policy
-
-
-def _freeze(policy: AdaptiveGraphDR) -> None:
-    """Put a policy in the state that `decide` reaches when no rewards come back.
-
-    Just after learning, it favours the item that it would most like to try next. A policy that no longer
-    learns makes that trial only a few times, and must not be judged as if it made it in every row.
-    """
-    policy._state.awaited[:] = AWAITED
 
 
 def _named(log: Log, items: np.ndarray) -> list[Any]:

@@ -45,6 +45,7 @@ class Catalogue(Learner):
     def _bring_back(self, arm_of_slot: dict[int, int]) -> None:
         """Hand departed items' rewards to their new arms."""
         if arm_of_slot:
+            self._returned = (self._returned or {}) | arm_of_slot
             for entry in self._extremes.entries:
                 entry.slot = arm_of_slot.get(entry.slot, entry.slot)
             slots, arms = np.array(list(arm_of_slot.items())).T

@@ -27,6 +27,7 @@ class Learner(Policy):
 
     _engine = learning.ENGINE
     _room: dict[str, np.ndarray] | None = None  # arrays with spare rows, of which the state holds the first
+    _returned: dict[int, int] | None = None  # the arm that each departed slot has become
 
     def _start(self, design: Design, seed: int, settings: Settings, half_life: float | None) -> None:
         self._settings, self.half_life, self._projection = settings, half_life, design.projection
@@ -74,6 +75,7 @@ class Learner(Policy):
         self, arms: np.ndarray, rewards: np.ndarray, impressions: np.ndarray | None = None
     ) -> None:
         with self._lock:
+            arms = self._current(arms)
             if impressions is None:
                 self._learn_rows(arms, rewards, np.ones(len(arms)), in_order=True)
             elif ((rewards >= 0) & (rewards <= impressions) & (rewards % 1 == 0)).all():
@@ -82,6 +84,12 @@ class Learner(Policy):
                 self._learn_rows(np.tile(arms, 2), values, counts, clicks=True)
             else:
                 self._learn_rows(arms, rewards / impressions, impressions)
+
+    def _current(self, slots: np.ndarray) -> np.ndarray:
+        """Follow the items that another thread has brought back since their slots were looked up."""
+        if self._returned and (late := np.flatnonzero(slots < 0)).size:
+            slots[late] = [self._returned.get(slot, slot) for slot in slots[late].tolist()]
+        return slots
 
     def _learn_rows(
         self,

@@ -125,6 +125,15 @@ class AdaptiveGraphDR(Catalogue, SavedPolicy):
             deciding.probabilities(self._state, np.require(arms, np.int64, ["C", "W"]), chances, scratch)
         return chances
 
+    def _freeze(self) -> None:
+        """Go to the state that `decide` reaches when no rewards come back.
+
+        Just after learning, it favours the item that it would most like to try next. A policy that no longer
+        learns makes that trial only a few times, and must not be judged as if it made it in every row.
+        """
+        with self._lock:
+            self._state.awaited[:] = choosing.AWAITED
+
     def predict(self, candidates: Iterable[Id] | None = None) -> "pd.DataFrame":
         """Return, by id, each candidate's estimated `mean` reward, that estimate's `sd`, and its `count`.
 

@@ -87,6 +87,18 @@ def test_items_can_be_added_while_threads_play(trained):
     assert trained.ids == list(range(900))
 
 
+def test_a_late_reward_follows_an_item_that_returns_meanwhile(trained, problem):
+    smaller = trained.with_graph(problem.graph.subgraph(np.arange(10, 300)))
+
+    class Rewards:  # read after the ids have been looked up, which is where another thread could come between
+        def __array__(self, *_, **__):
+            smaller.add_items([3], [(3, 20)])
+            return np.array([0.5, 0.5])
+
+    smaller.update_many([3, 20], Rewards())
+    assert (smaller.predict([3, 20])["count"] == trained.predict([3, 20])["count"] + 1).all()
+
+
 def test_an_item_that_has_left_keeps_its_rewards_and_gets_late_ones(trained, problem, tmp_path):
     counts = trained.predict()["count"]
     smaller = trained.with_graph(problem.graph.subgraph(np.arange(10, 300)))
