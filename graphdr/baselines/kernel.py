@@ -16,14 +16,10 @@ from graphdr.policies.engine import Engine
 
 
 class Radius(NamedTuple):
-    """base + noise √(gain g_t + dimension log(1 + t/ridge) + 2 log(1/delta)), in round t = 1, 2, ...
-
-    g_t = Σ log(1 + v) adds up over the rounds before t, with the played arm's variance v.
-    """
+    """base + noise √(dimension log(1 + t/ridge) + 2 log(1/delta)), in round t = 1, 2, ..."""
 
     base: float
     noise: float = 0.0
-    gain: float = 0.0
     dimension: float = 0.0
     ridge: float = 1.0
     delta: float = 1.0
@@ -39,7 +35,7 @@ class State(NamedTuple):
 @inline
 def _radius(state: State) -> float:
     radius, totals = state.radius, state.totals[0]
-    growth = radius.gain * totals.gain + radius.dimension * math.log1p((totals.rounds + 1) / radius.ridge)
+    growth = radius.dimension * math.log1p((totals.rounds + 1) / radius.ridge)
     return radius.base + radius.noise * math.sqrt(growth - 2 * math.log(radius.delta))
 
 
@@ -70,7 +66,6 @@ def _learn(state: State, arm: int, reward: float) -> bool:
     variance = posterior.variance(state.posterior, arm)
     state.widths[arm] = math.sqrt(variance / (1 + variance))
     state.totals[0].rounds += 1
-    state.totals[0].gain += math.log1p(variance)
     return posterior.observe(state.posterior, arm, reward)
 
 
@@ -92,7 +87,7 @@ class KernelUCB(Policy):
         belief = posterior.prior(covariance, scale)
         radius = Radius(*map(checks.non_negative, radius._fields, radius))
         widths = np.sqrt(belief.variances)
-        super().__init__(range(n), State(belief, widths, radius, record(rounds=0.0, gain=0.0)), seed)
+        super().__init__(range(n), State(belief, widths, radius, record(rounds=0.0)), seed)
 
     def _upkeep(self) -> None:
         posterior.flush(self._state.posterior)

@@ -7,30 +7,38 @@ import numpy as np
 
 from graphdr._compiled.compiling import inline
 from graphdr._compiled.randomness import uniform
+from graphdr._compiled.records import record
 from graphdr._utils import checks
 from graphdr.policies.base import Policy
 from graphdr.policies.engine import Engine
+from graphdr.policies.ridge import TheoreticalRadius, radius, radius_numbers
 
 
 class State(NamedTuple):
     precisions: np.ndarray  # the diagonal of V: the ridge plus each arm's pulls
     sums: np.ndarray
-    indices: np.ndarray
-    beta: float
+    means: np.ndarray
+    widths: np.ndarray
+    numbers: np.ndarray
 
 
 @inline
 def _scores(state: State, rng: np.ndarray, candidates: np.ndarray, indices: np.ndarray) -> None:
+    beta = radius(state)
     for position, arm in enumerate(candidates):
-        indices[position] = state.indices[np.uintp(arm)]
+        indices[position] = state.means[np.uintp(arm)] + beta * state.widths[np.uintp(arm)]
 
 
 @inline
 def _learn(state: State, arm: int, reward: float) -> bool:
+    numbers = state.numbers[0]
+    numbers.rounds += 1
+    if numbers.radius_noise > 0:
+        numbers.gain += math.log1p(1 / state.precisions[arm])
     state.precisions[arm] += 1
     state.sums[arm] += reward
-    precision = state.precisions[arm]
-    state.indices[arm] = state.sums[arm] / precision + state.beta / math.sqrt(precision)
+    state.means[arm] = state.sums[arm] / state.precisions[arm]
+    state.widths[arm] = 1 / math.sqrt(state.precisions[arm])
     return False
 
 
@@ -45,9 +53,14 @@ class OneHotLinUCB(Policy):
 
     _engine = Engine(_scores, _learn)
 
-    def __init__(self, n: int, *, ridge: float, beta: float, seed: int = 0) -> None:
-        precisions, beta = np.full(n, checks.positive("ridge", ridge)), checks.non_negative("beta", beta)
-        super().__init__(range(n), State(precisions, np.zeros(n), beta / np.sqrt(precisions), beta), seed)
+    def __init__(self, n: int, *, ridge: float, beta: float | TheoreticalRadius, seed: int = 0) -> None:
+        precisions, numbers = (
+            np.full(n, checks.positive("ridge", ridge)),
+            record(**radius_numbers(ridge, beta)),
+        )
+        super().__init__(
+            range(n), State(precisions, np.zeros(n), np.zeros(n), 1 / np.sqrt(precisions), numbers), seed
+        )
 
 
 @inline

@@ -11,7 +11,7 @@ from scipy import linalg
 
 from graphdr._compiled import simd
 from graphdr._compiled.compiling import inline
-from graphdr._compiled.records import assign, record, records
+from graphdr._compiled.records import record, records
 from graphdr._utils import checks
 from graphdr.policies import square_root
 from graphdr.policies.choice import lazy_argmax
@@ -67,28 +67,29 @@ class State(NamedTuple):
     numbers: np.ndarray
 
 
+def radius_numbers(ridge: float, beta: float | TheoreticalRadius) -> dict[str, float]:
+    """Return the fields that `radius` reads."""
+    numbers = {"gain": 0.0, "rounds": 0.0}  # the gain is log det(V / ridge)
+    if not isinstance(beta, TheoreticalRadius):
+        base = checks.non_negative("beta", beta)
+        return numbers | {
+            "radius_base": base,
+            "radius_noise": 0.0,
+            "radius_confidence": 0.0,
+            "radius_residual": 0.0,
+        }
+    return numbers | {
+        "radius_base": math.sqrt(ridge) * beta.norm,
+        "radius_noise": float(beta.noise),
+        "radius_confidence": -2 * math.log(beta.delta),
+        "radius_residual": float(beta.residual),
+    }
+
+
 def initial_state(features: np.ndarray, ridge: float, beta: float | TheoreticalRadius) -> State:
     numbers = record(
-        radius_base=0.0,
-        radius_noise=0.0,
-        radius_confidence=0.0,
-        radius_residual=0.0,
-        gain=0.0,  # log det(V / ridge)
-        rounds=0.0,
-        solve_at=float(SOLVE_EVERY),
-        solved_arm=NO_ARM,
-        owed_scale=0.0,
+        **radius_numbers(ridge, beta), solve_at=float(SOLVE_EVERY), solved_arm=NO_ARM, owed_scale=0.0
     )
-    if isinstance(beta, TheoreticalRadius):
-        assign(
-            numbers,
-            radius_base=math.sqrt(ridge) * beta.norm,
-            radius_noise=beta.noise,
-            radius_confidence=-2 * math.log(beta.delta),
-            radius_residual=beta.residual,
-        )
-    else:
-        assign(numbers, radius_base=checks.non_negative("beta", beta))
     k = features.shape[1]
     state = State(root=np.empty((0, 0)), numbers=numbers, **blank_estimate(k), **_unplayed(features, ridge))
     set_estimate(state, np.eye(k) / ridge, np.zeros(k))
@@ -151,7 +152,7 @@ def solve(state: State, k: int, ridge: float, gram: Any = 0.0, moment: Any = 0.0
 
 
 @inline
-def radius(state: State) -> float:
+def radius(state: Any) -> float:
     numbers = state.numbers[0]
     return (
         numbers.radius_base

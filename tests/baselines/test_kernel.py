@@ -35,7 +35,7 @@ def laplacians(graph):
 
 
 def literal(name, problem):
-    """Return a method's settings, its prior precision, and its radius in round t at information gain g."""
+    """Return a method's settings, its prior precision, and its radius in round t."""
     combinatorial, normalised = laplacians(problem.graph)
     identity, horizon, sigma = np.eye(problem.graph.n), problem.horizon, problem.noise
     values, vectors = np.linalg.eigh(normalised)
@@ -46,22 +46,22 @@ def literal(name, problem):
         "spectral_ucb": (
             {"shift": 0.05, "scale": 2, "beta": 1.5},
             (combinatorial / problem.graph.degrees.mean() + 0.05 * identity) / 2,
-            lambda t, g: 1.5,
+            lambda t: 1.5,
         ),
         "laplacian": (
             {"shift": 0.05, "scale": 2, "beta": 3},
             (normalised + 0.05 * identity) / 2,
-            lambda t, g: 3,
+            lambda t: 3,
         ),
         "matern": (
             {"nu": 3, "kappa": 4, "variance": 2, "beta": 2},
             np.linalg.inv(2 * matern / matern.diagonal().mean()),
-            lambda t, g: 2,
+            lambda t: 2,
         ),
         "spectral_ucb_default": (
             {"ridge": 0.01, "delta": 0.001},
             combinatorial + 0.01 * identity,
-            lambda t, g: (
+            lambda t: (
                 2 * sigma * math.sqrt(d * math.log(1 + t / 0.01) + 2 * math.log(1000)) + math.log(horizon)
             ),
         ),
@@ -71,15 +71,14 @@ def literal(name, problem):
 @pytest.mark.parametrize("name", ["spectral_ucb", "laplacian", "matern", "spectral_ucb_default"])
 def test_upper_bounds_match_a_fresh_solve(name, problem, rounds, assert_best):
     settings, precision, radius = literal(name, problem)
-    policy, oracle, gain = getattr(kernel, name)(problem, 0, **settings), Posterior(precision), 0
+    policy, oracle = getattr(kernel, name)(problem, 0, **settings), Posterior(precision)
     for t, candidates, arm, reward in rounds(policy):
         mean, covariance = oracle.moments()
-        assert_best(arm, candidates, mean + radius(t, gain) * np.sqrt(covariance.diagonal()))
-        gain += math.log(1 + covariance[arm, arm])
+        assert_best(arm, candidates, mean + radius(t) * np.sqrt(covariance.diagonal()))
         oracle.update(arm, reward)
     assert policy._state.posterior.counters[0].flushes
     mean, covariance = oracle.moments()
-    np.testing.assert_allclose(policy.scores(), mean + radius(t + 1, gain) * np.sqrt(covariance.diagonal()))
+    np.testing.assert_allclose(policy.scores(), mean + radius(t + 1) * np.sqrt(covariance.diagonal()))
 
 
 @pytest.mark.filterwarnings("ignore:overflow")  # SplitMix64 wraps around on purpose

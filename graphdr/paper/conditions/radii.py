@@ -2,9 +2,7 @@
 
 import math
 
-import numpy as np
-
-from graphdr.baselines.kernel import KernelUCB, Radius
+from graphdr.baselines.tabular import OneHotLinUCB
 from graphdr.paper.conditions.duels import Entrant
 from graphdr.paper.conditions.wording import THEORETICAL
 from graphdr.paper.methods import reducers
@@ -25,11 +23,8 @@ def theoretical_graphdr(problem: Problem, seed: int, *, k: int) -> LinUCB:
     return reducers.graphdr(problem, seed, k=k, beta=_radius(problem))
 
 
-def theoretical_linucb(problem: Problem, seed: int) -> KernelUCB:
-    """One-hot arms with a ridge of 1 are a Gaussian process with the identity for its prior."""
-    radius = _radius(problem)
-    growing = Radius(radius.norm, radius.noise, gain=1, delta=radius.delta)
-    return KernelUCB(np.eye(problem.graph.n), radius=growing, seed=seed)
+def theoretical_linucb(problem: Problem, seed: int) -> OneHotLinUCB:
+    return OneHotLinUCB(problem.graph.n, ridge=1.0, beta=_radius(problem), seed=seed)
 
 
 def _radius(problem: Problem) -> TheoreticalRadius:
