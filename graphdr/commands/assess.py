@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from graphdr.commands.shared import add_file_options, file_options, narrating
+from graphdr.commands.shared import add_file_options, announcing_compiles, file_options, narrating
 
 ROLES = {
     "edges": ("source", "target", "weight"),
@@ -73,17 +73,18 @@ def run(options: argparse.Namespace) -> str:
     from graphdr.assess import assess, assess_log, summary, write_page
     from graphdr.spectral.solver import ConvergenceError
 
-    with narrating("graphdr.assess"):
+    with narrating("graphdr.assess"), announcing_compiles():
         try:
             if options.second:
                 result = assess(graph, rewards, features, seed=options.seed)
             else:
                 result = assess_log(rewards, features, **building, seed=options.seed)
+            facts = result.as_dict()  # here, since part of it is only worked out when asked for
         except (ValueError, ConvergenceError) as error:
             raise ValueError(f"{', '.join(paths)}: {error}") from None
     if options.out:
         print(f"Wrote {write_page(result, options.out, reading)}.", file=sys.stderr)
-    return json.dumps(result.as_dict() | {"reading": reading}, indent=2) if options.json else summary(result)
+    return json.dumps(facts | {"reading": reading}, indent=2) if options.json else summary(result)
 
 
 def _check(options: argparse.Namespace, paths: list[str]) -> None:

@@ -6,7 +6,14 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from graphdr.commands.shared import LOG_ROLES, add_file_options, file_options, log_options, narrating
+from graphdr.commands.shared import (
+    LOG_ROLES,
+    add_file_options,
+    announcing_compiles,
+    file_options,
+    log_options,
+    narrating,
+)
 
 EDGE_ROLES = ("source", "target", "weight")
 
@@ -47,6 +54,7 @@ def add_to(commands: Any) -> None:
     add = add_file_options(parser, LOG_ROLES + EDGE_ROLES, roles).add_argument
     add("--graph-header", action=argparse.BooleanOptionalAction, help="--header for the graph alone")
     add("--graph-separator", metavar="MARK", help="--separator for the graph alone")
+    add("--graph-encoding", metavar="NAME", help="--encoding for the graph alone")
 
 
 def run(options: argparse.Namespace) -> str:
@@ -65,7 +73,7 @@ def run(options: argparse.Namespace) -> str:
     from graphdr.evaluation.wording import summary
     from graphdr.spectral.solver import ConvergenceError
 
-    with narrating("graphdr.evaluation"):
+    with narrating("graphdr.evaluation"), announcing_compiles():
         try:
             result = compare(log, graph, personal_rows=options.personal_rows, seed=options.seed)
         except (ValueError, ConvergenceError) as error:

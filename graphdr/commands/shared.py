@@ -80,3 +80,23 @@ def narrating(name: str) -> Iterator[list[str]]:
     finally:
         logger.removeHandler(narrator)
         logger.setLevel(level)
+
+
+@contextmanager
+def announcing_compiles() -> Iterator[None]:
+    """Explain the pauses of a first run, in which Numba has nothing cached."""
+    from numba.core import event
+
+    class Announcer(event.Listener):
+        has_spoken = False
+
+        def on_start(self, _: Any) -> None:
+            if not self.has_spoken:
+                print("Compiling for this machine. Later runs will not have to.", file=sys.stderr)
+            self.has_spoken = True
+
+        def on_end(self, _: Any) -> None:
+            pass
+
+    with event.install_listener("numba:run_pass", Announcer()):
+        yield

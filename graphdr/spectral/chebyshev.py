@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from graphdr._utils.progress import counter
 from graphdr.spectral.cores import Map, spans
 from graphdr.spectral.subspace import Subspace
 
@@ -87,13 +88,15 @@ class Filter(ABC):
         def filter_panel(panel: int) -> None:
             columns = slice(max(locked, panel * self.panel), (panel + 1) * self.panel)
             for step, terms in enumerate(self.recurrence(space, columns, damped, degrees[panel], within), 1):
+                bar.update()
                 if due := len(periods) and np.count_nonzero(step % periods == 0):
                     for term in terms:
                         space.remove_known(term)
                         if due > 1:
                             _project_out(converged[:, : due - 1], term, within)
 
-        list(across(filter_panel, np.flatnonzero(degrees)))
+        with counter(f"Eigenvectors, pass {space.passes + 1}", int(degrees.sum())) as bar:
+            list(across(filter_panel, np.flatnonzero(degrees)))
 
 
 def _project_out(basis: np.ndarray, panel: np.ndarray, threads: Map) -> None:

@@ -28,7 +28,7 @@ class Survey(NamedTuple):
 
     def below(self, count: int) -> float:
         """Guess a number below the `count` largest eigenvalues."""
-        return self.nodes[max(np.count_nonzero(self.above >= count) - 1, 0)]
+        return self.nodes[max(int(np.count_nonzero(self.above >= count)) - 1, 0)]
 
     def value_at(self, ranks: np.ndarray) -> np.ndarray:
         """Guess the eigenvalues with so many above them. Those of a node lie evenly around it."""

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import networkx as nx
 import numba
@@ -18,9 +19,11 @@ from threadpoolctl import threadpool_info, threadpool_limits
 from graphdr import Graph, eigenbasis
 from graphdr.spectral import cores, iteration, polynomial, solver
 from graphdr.spectral.basis import null_space
+from graphdr.spectral.costs import cheapest_panels
 from graphdr.spectral.inverse import InverseFilter
 from graphdr.spectral.lanczos import lanczos
 from graphdr.spectral.solver import ConvergenceError, lowest_eigenpairs
+from graphdr.spectral.survey import Survey, survey
 
 pytestmark = pytest.mark.filterwarnings("ignore::graphdr.spectral.basis.TiedEigenvaluesWarning")
 
@@ -127,13 +130,42 @@ def test_leaves_out_hundreds_of_components(graph, route):
 
 
 @pytest.mark.parametrize("name", ["communities", "isolated nodes", "complete"])
-def test_renumbering_on_the_way_changes_no_answer(name, monkeypatch):
+def test_ordering_by_smooth_vectors_changes_no_answer(name, monkeypatch):
     graph = GRAPHS[name]()
     monkeypatch.setattr(solver, "SMALL", 200)
     monkeypatch.setattr(iteration, "CACHED_NODES", 0)
     monkeypatch.setattr(iteration, "break_even_degree", lambda *_: np.inf)
     basis = eigenbasis(graph, 40)
     assert_right(graph, basis.values, basis.vectors, np.linalg.eigvalsh(graph.laplacian().toarray())[:40])
+
+
+@pytest.mark.parametrize("name", ["communities", "isolated nodes", "complete"])
+def test_a_wider_block_changes_no_answer(name, monkeypatch):
+    graph = GRAPHS[name]()
+    monkeypatch.setattr(solver, "SMALL", 200)
+    monkeypatch.setattr(iteration, "cheapest_panels", lambda *_: 3)
+    monkeypatch.setattr(iteration, "break_even_degree", lambda *_: np.inf)
+    basis = eigenbasis(graph, 10)
+    assert_right(graph, basis.values, basis.vectors, np.linalg.eigvalsh(graph.laplacian().toarray())[:10])
+
+
+@pytest.mark.parametrize(
+    ("count", "spread", "panels"), [(70, 1e-3, 3), (10, 1e-3, 1), (70, 0.1, 1), (900, 1e-3, 1)]
+)
+def test_the_block_widens_only_to_pass_a_tight_cluster_within_reach(count, spread, panels):
+    matrix = SimpleNamespace(shape=(10**6, 10**6), nnz=2 * 10**7)
+    spectrum = Survey(*np.array([[-0.4, 0.4, 0.8], [5e5, 5e5, count], [0.1, 0.01, spread]]))
+    assert cheapest_panels(matrix, spectrum, 8, 1, 32) == panels
+
+
+def test_the_survey_counts_the_communities():
+    rng, n, count = np.random.default_rng(0), 20_000, 100
+    sources, targets = rng.integers(n, size=(2, 10 * n))
+    targets[n:] += sources[n:] % count - targets[n:] % count
+    graph = Graph.from_edges(np.column_stack([sources, targets]))
+    spectrum = survey(graph.normalised_adjacency(), null_space(graph))
+    inside, outside = spectrum.value_at(np.array([0.6, 1.4]) * count)
+    assert inside > 0.85 > 0.6 > outside
 
 
 def test_a_few_edges_among_many_isolated_nodes():

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from graphdr._utils.progress import tracked
 from graphdr.policies.personal import sweeps
 from graphdr.policies.personal.factors import Factors, item_factors
 from graphdr.policies.personal.sweeps import BY_CONTEXT, BY_USER, Sample, Sums
@@ -77,7 +78,7 @@ class Fitter:
         """Return the fit, from the graph's W in `start`."""
         n, factors = len(self.features), item_factors(self.features, start)
         sizes = Sizes(self.guesses, np.full(n, 1 - GUESSES.sum()))
-        for _ in range(GRAPH_STEPS):
+        for _ in tracked(range(GRAPH_STEPS), "Learning tastes"):
             sizes = self._sweep(factors, sizes)[1]
         by_graph = Fit(start, np.zeros((n, FACTORS - 1)), sizes, self._matters(slice(None)))
         return by_graph if len(self.residuals) < FEWEST_FOR_FACTORS else self._learn_factors(by_graph)
@@ -92,7 +93,7 @@ class Fitter:
         # From here on the tastes' variances add up to 1, and it is the factors that grow or shrink.
         start = by_graph.smooth * math.sqrt(sizes.variances[:, 1].sum())
         factors = Factors(self.features, start, self.counts, sizes.noises)
-        for _ in range(LOG_STEPS):
+        for _ in tracked(range(LOG_STEPS), "Learning factors from the log"):
             sizes = sizes._replace(variances=sizes.variances / [1, sizes.variances[:, 1].sum()])
             sums, resized = self._sweep(item_factors(self.features, factors.smooth, factors.own), sizes)
             errors = self._errors(held)

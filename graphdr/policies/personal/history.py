@@ -7,6 +7,7 @@ from typing import Any, cast
 import numpy as np
 import pandas as pd
 
+from graphdr._utils.progress import tracked
 from graphdr.graph import Id, distinct_ids
 from graphdr.policies.personal.books import Books, follow
 from graphdr.policies.personal.contexts import is_missing
@@ -125,7 +126,7 @@ class History:
 
     def stretches(self, order: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Yield `order()` and its owners a stretch at a time, to keep memory low."""
-        for start in range(0, len(order), ROWS_AT_ONCE):
+        for start in tracked(range(0, len(order), ROWS_AT_ONCE), "Going through the log"):
             rows = order[start : start + ROWS_AT_ONCE]
             yield rows, self.owners(np.arange(start, start + len(rows)))
 
