@@ -80,10 +80,10 @@ def _against(peer: Callable[..., float], grid: dict[str, Any]) -> Iterator[dict[
     for start, found in pairs.items():
         pooled = pool(found)
         yield {
-            "dataset": f"the {pooled['pooled']} on which it clearly gains",
+            "dataset": "all",
             "start": start,
-            "our gain": "{wins} wins, {ties} ties, {losses} losses on all".format(**pooled),
-            "its gain": "",
+            "our gain": "wins {wins}, ties {ties}, losses {losses}".format(**pooled),
+            "its gain": "clear on {pooled} of {datasets}".format(**pooled),
             "ours over its": with_interval(pooled, "ratio", ".2f") if pooled["pooled"] else "",
             "its settings": "",
         }

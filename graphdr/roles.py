@@ -121,9 +121,12 @@ class Table:
         )
 
     def report(self, roles: Mapping[str, int]) -> None:
-        uses = ", ".join(f"{self.label(column)} is the {role}" for role, column in roles.items())
+        names = {"mean": "mean reward", "total": "total reward"}
+        uses = ", ".join(
+            f"{self.label(column)} is the {names.get(role, role)}" for role, column in roles.items()
+        )
         others = [self.label(column) for column in self.unused(roles)]
-        rest = f"; without a role: {', '.join(others[:5])}{', ...' * (len(others) > 5)}" if others else ""
+        rest = f"; it also has {', '.join(others[:5])}{', ...' * (len(others) > 5)}" if others else ""
         log.info("%s: %s%s.", self.source, uses, rest)
 
     def _position(self, role: str, column: str | int, vocabulary: Vocabulary) -> int:

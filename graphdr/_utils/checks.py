@@ -55,7 +55,10 @@ def finite(name: str, values: Any, dimensions: int) -> np.ndarray:
     array = np.asarray(values)
     if array.ndim != dimensions:
         raise ValueError(f"{name} has shape {array.shape}; it must have {dimensions} dimension(s).")
-    if array.dtype.kind not in "biuf" or not (np.abs(array) <= LARGEST).all():
+    if (
+        array.dtype.kind not in "biuf"
+        or not -LARGEST <= float(array.min(initial=0)) <= float(array.max(initial=0)) <= LARGEST
+    ):
         for position, value in np.ndenumerate(np.asarray(values, dtype=object)):
             number(f"A value in row {position[0]} of {name}", value)
     return np.ascontiguousarray(array, dtype=np.float64)

@@ -116,9 +116,11 @@ def _evidence(result: Assessment) -> str:
     sentence = f"It {verb} the rewards better than a shuffled graph does (p = {result.p_value:.3f})."
     if result.graph_helps:
         return sentence
+    power = round(result.significance.power, 1)
+    how_often = f"about {power:.0%}" if power else "at most 5%"
     return (
         f"{sentence} If regions of the graph typically raised or lowered {_effect(result)}, this much data "
-        f"would show it about {round(result.significance.power, 1):.0%} of the time."
+        f"would show it {how_often} of the time."
     )
 
 

@@ -138,7 +138,8 @@ def _require_impressions(frame: pd.DataFrame, uniform: bool) -> None:
             "The log has no column of probabilities. Without them, the items that were shown to the most "
             "willing users look best, and any estimate is biased. Log the probability with which each item "
             "was chosen, as `decide` returns it, or name that column with --columns probability=COLUMN. If "
-            "each item was drawn uniformly at random, say so with --uniform (in Python, uniform=True)."
+            "each item was drawn uniformly at random, say so with --uniform (in Python, uniform=True). "
+            "Whether a graph would help can be told without them, by graphdr assess."
         )
     if any(is_called(name, IMPRESSIONS) and (frame[name] != 1).any() for name in frame):
         raise ValueError(

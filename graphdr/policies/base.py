@@ -147,7 +147,8 @@ class Policy:
         return arms
 
     def _arms(self, items: Any, among: dict[Id, int] | None = None) -> np.ndarray:
-        among = self._arm_of if among is None else among
+        """Look up candidates or, with `among`, the rows of a batch."""
+        are_rows, among = among is not None, self._arm_of if among is None else among
         if type(items) is not list:
             if getattr(items, "ndim", 0) == 1 and len(items) > MANY:
                 import pandas as pd  # only here, since it would double the time to the first decision
@@ -169,7 +170,7 @@ class Policy:
         except (KeyError, TypeError):
             known = (isinstance(item, Hashable) and item in among for item in items)
             row = list(known).index(False)
-            raise ValueError(f"Row {row}: {self._unknown(items[row])}") from None
+            raise ValueError(f"Row {row}: " * are_rows + self._unknown(items[row])) from None
 
     def _unknown(self, item: Any) -> str:
         return f"Unknown id {item!r}; this policy's ids look like {', '.join(map(repr, self.ids[:3]))}."

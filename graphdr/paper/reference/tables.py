@@ -13,6 +13,7 @@ def read_table(folder: Path, name: str) -> pd.DataFrame:
     if not path.is_file():
         maker = "bench" if name.startswith("benchmarks/") else "reference" if folder == REFERENCE else "paper"
         raise FileNotFoundError(f"{path} does not exist; run `make {maker}` first.")
-    return pd.read_csv(
+    table = pd.read_csv(
         path, keep_default_na=False, na_values=[""], dtype={"dataset": str, "fingerprint": str}
     )
+    return table.replace(r"^'(?=\s*[-=+@])", "", regex=True)  # that mark is only for spreadsheets

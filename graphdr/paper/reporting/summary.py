@@ -32,7 +32,7 @@ def summarise(claims: pd.DataFrame, conditions: pd.DataFrame, claimed: float, k:
 def _gain(real: Any, synthetic: Any, claimed: float) -> str:
     places = (
         (real, f"on {real.datasets:.0f} of the paper's datasets"),
-        (synthetic, "on synthetic rewards whose dimension GraphDR is told"),
+        (synthetic, "on synthetic rewards, where GraphDR is given the right k"),
     )
     gains = [f"{_times(claim.value)} {place}" for claim, place in places if claim.datasets > 0]
     if not gains:
@@ -60,7 +60,7 @@ def _control(shuffle: Any) -> str:
     if not shuffle.datasets > 0:
         return f"Shuffling the graph was {NOT_EVALUATED} on the paper's datasets."
     return (
-        f"On the paper's datasets, GraphDR has {_times(shuffle.value)} its regret if the graph is shuffled."
+        f"On the paper's datasets, shuffling the graph gives GraphDR {_times(shuffle.value)} as much regret."
     )
 
 
