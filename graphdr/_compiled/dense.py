@@ -15,6 +15,7 @@ from graphdr._compiled.simd import (
     lane_sum,
     lanes_of,
     load,
+    prefetch,
     row_sums,
     splat,
     store,
@@ -54,6 +55,12 @@ def dots(
             factors = across_as(rows, load(x, j), load(x, min(j + LANES, len(x) - LANES)))
             sums = fma(gather(rows, chosen, first, j), factors, sums)
         store(out, first, fma(splat(scale), gather(extras, chosen, first, 0), widened(row_sums(sums))))
+
+
+@inline
+def prefetch_row(rows: np.ndarray, row: int) -> None:
+    for j in range(0, rows.shape[1], lanes_of(rows)):
+        prefetch(rows, row * rows.shape[1] + j)
 
 
 @inline

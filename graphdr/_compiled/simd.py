@@ -123,7 +123,7 @@ def store(_: Any, array: Any, offset: Any, vector: Any) -> Any:
 @intrinsic
 def prefetch(_: Any, array: Any, offset: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        pointer = _address(context, builder, signature, arguments, Vector(array.dtype))
+        pointer = builder.gep(_array(context, builder, signature, arguments, 0).data, [arguments[1]])
         address = builder.bitcast(pointer, cgutils.voidptr_t)
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")

@@ -9,7 +9,11 @@ import numpy as np
 
 from graphdr._compiled.compiling import inline, jit
 from graphdr._compiled.scanning import peak_among
+from graphdr._compiled.simd import prefetch
 from graphdr.policies.choice import argmax
+
+AHEAD = 8  # rows of a batch
+CACHED_ARMS = 16_000  # with more, a round waits for memory
 
 
 @inline
@@ -20,6 +24,11 @@ def _by_scores(scores: Any, state: Any, rng: np.ndarray, candidates: np.ndarray,
 
 @inline
 def _hear_nothing(state: Any, rng: np.ndarray, arm: int, means: np.ndarray, noise: float) -> None:
+    pass
+
+
+@inline
+def _fetch_nothing(state: Any, arm: int, learning: bool) -> None:
     pass
 
 
@@ -58,6 +67,7 @@ class Engine:
     - `choose(state, rng, candidates, indices)` returns the position of the candidate to play, using
       `indices` as scratch. The default takes the largest score, with random ties.
     - `overhear(state, rng, arm, means, noise)` draws side observations, in simulation only.
+    - `foresee(state, arm, learning)` prefetches what will soon be read to learn from an arm, or to weigh it.
     """
 
     def __init__(
@@ -66,6 +76,7 @@ class Engine:
         learn: Callable[..., bool],
         choose: Callable[..., int] | None = None,
         overhear: Callable[..., None] = _hear_nothing,
+        foresee: Callable[..., None] = _fetch_nothing,
     ) -> None:
         # Numba drops the branch not taken. A wrapper in its place would compile all of `choose` once more.
         chooses, rule = choose is not None, cast(Any, choose or scores)
@@ -84,6 +95,7 @@ class Engine:
 
         def update_many(start: int, state: Any, arms: np.ndarray, rewards: np.ndarray) -> tuple[int, bool]:
             for t in range(start, len(arms)):
+                foresee(state, arms[min(t + AHEAD, len(arms) - 1)], True)
                 if learn(state, arms[t], rewards[t]):
                     return t + 1, True
             return len(arms), False
@@ -109,6 +121,10 @@ class Engine:
                 offer = state, rng, candidates, indices
                 arm = arms[t] = candidates[rule(*offer) if chooses else _by_scores(rule, *offer)]
                 rewards[t] = paid(factors[t] * means[arm], rewards[t], clicks)
+                if len(means) > CACHED_ARMS and t + 1 < len(offers):
+                    for other in offers[t + 1]:
+                        prefetch(means, other)
+                        foresee(state, other, False)
                 if t == start or len(offers) > 1:
                     best = peak_among(means, candidates)
                 gaps[t] = best - means[arm]
@@ -117,7 +133,7 @@ class Engine:
                     return t + 1, True
             return len(arms), False
 
-        compiled = partial(jit, uses=(scores, learn, rule, overhear), _nrt=False)
+        compiled = partial(jit, uses=(scores, learn, rule, overhear, foresee), _nrt=False)
         self.score, self.select, self.update = compiled(score), compiled(select), compiled(update)
         self.update_many, self.play = compiled(update_many), compiled(play)
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import linalg
 
-from graphdr._compiled import simd
+from graphdr._compiled import dense, simd
 from graphdr._compiled.compiling import inline
 from graphdr._compiled.records import record, records
 from graphdr._utils import checks
@@ -206,4 +206,14 @@ def learn(state: State, arm: int, reward: float) -> bool:
     return numbers.rounds >= numbers.solve_at
 
 
-ENGINE = Engine(scores, learn, choose)
+@inline
+def _foresee(state: State, arm: int, learning: bool) -> None:
+    simd.prefetch(state.widths, arm)
+    if learning:
+        dense.prefetch_row(state.features, arm)
+        simd.prefetch(state.tallies, arm)
+    else:
+        dense.prefetch_row(state.rough, arm)
+
+
+ENGINE = Engine(scores, learn, choose, foresee=_foresee)

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from graphdr._compiled import dense, simd
 from graphdr._compiled.compiling import inline
 from graphdr.policies.adaptive.changes import keep_recent, watch
 from graphdr.policies.adaptive.choosing import choose, scores
@@ -104,4 +105,13 @@ def renew(state: State, played: np.ndarray) -> None:
     state.numbers[0].trial_index = best + 2 * math.sqrt(state.numbers[0].odd_variance)
 
 
-ENGINE = Engine(scores, learn, choose)
+@inline
+def _foresee(state: State, arm: int, learning: bool) -> None:
+    simd.prefetch(state.ceilings, arm)
+    simd.prefetch(state.arms, arm)
+    simd.prefetch(state.tallies, arm)
+    simd.prefetch(state.awaited, arm)
+    dense.prefetch_row(state.features, arm)
+
+
+ENGINE = Engine(scores, learn, choose, foresee=_foresee)
