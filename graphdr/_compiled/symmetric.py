@@ -80,6 +80,19 @@ def add_outer(matrix: np.ndarray, scale: float, x: np.ndarray) -> None:
 
 
 @inline
+def add_outers(matrix: np.ndarray, rows: np.ndarray, size: int) -> None:
+    """Add outer(x, x) for every x in rows[:, :size], in one pass."""
+    at, width = 0, rows.shape[1]
+    for i in range(0, size, LANES):
+        for j in range(0, i + 1, LANES):
+            tile = load_tile(matrix, at)
+            for row in range(len(rows)):
+                tile = fma(down(load(rows, row * width + i)), across(load(rows, row * width + j)), tile)
+            store(matrix, at, tile)
+            at += TILE
+
+
+@inline
 def _updated(matrix: np.ndarray, at: int, scales: Any, x: np.ndarray, j: int) -> Any:
     tile = fma(scales, across(load(x, j)), load_tile(matrix, at))
     store(matrix, at, tile)

@@ -5,8 +5,10 @@ Variances are in units of the noise's.
 Let m and C be the mean and covariance at the last flush, and P the columns of C of the arms played
 since. The posterior then has mean m + P w and covariance C − P A Pᵀ. A round changes only the small
 w and A, and an arm played again takes no new column. A flush folds P into C with one BLAS-3 call.
+In the same way, A takes its updates a few at a time, since one alone would wait for memory.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +21,7 @@ from graphdr._utils import checks
 from graphdr.policies.regression import NO_ARM
 
 PASS = 16  # reading and writing C takes as long as folding in so many columns
+RECENT = 8  # updates that A takes at once
 
 
 class Posterior(NamedTuple):
@@ -31,7 +34,8 @@ class Posterior(NamedTuple):
     variances: np.ndarray  # its diagonal
     panel: np.ndarray  # P, with `used` columns filled
     weights: np.ndarray  # w
-    explained: np.ndarray  # A, packed
+    explained: np.ndarray  # A, packed, less r rᵀ for each of the first `waiting` rows r of `recent`
+    recent: np.ndarray
     column_of: np.ndarray  # each arm's column in P, or -1
     pulls: np.ndarray  # of each arm since the last flush
     solved: np.ndarray  # A P[solved_arm], kept because the winner's update needs it again
@@ -55,11 +59,12 @@ def prior(covariance: np.ndarray, scale: float) -> Posterior:
         panel=simd.zeros(n, len(row)),
         weights=row,
         explained=symmetric.packed(np.diag(row)),
+        recent=simd.zeros(RECENT, len(row)),
         column_of=np.full(n, -1),
         pulls=np.zeros(n),
         solved=simd.padded(row),
         # `repeated` counts the columns pulled more than once, and `work` what `charge` has been told.
-        counters=record(flushes=0, used=0, repeated=0, work=0, solved_arm=NO_ARM),
+        counters=record(flushes=0, used=0, waiting=0, repeated=0, work=0, solved_arm=NO_ARM),
     )
 
 
@@ -72,14 +77,29 @@ def flush(posterior: Posterior) -> None:
     panel = posterior.panel[:, :used].copy()
     posterior.means[:] += panel @ posterior.weights[:used]
     # BLAS reads columns first: it sees the transposes, whose upper triangle is our lower one.
-    root = np.linalg.cholesky(symmetric.unpacked(posterior.explained, used))
+    recent = posterior.recent[: counters.waiting, :used]
+    root = np.linalg.cholesky(symmetric.unpacked(posterior.explained, used) + recent.T @ recent)
     factor = blas.dtrmm(1.0, root.T, panel.T, overwrite_b=True)
     blas.dsyrk(-1.0, factor, beta=1.0, c=posterior.covariance.T, trans=True, overwrite_c=True)
     posterior.variances[:] = np.maximum(posterior.covariance.diagonal(), 0)
-    for array in (posterior.weights, posterior.explained, posterior.solved, posterior.pulls):
+    for array in (
+        posterior.weights,
+        posterior.explained,
+        posterior.recent,
+        posterior.solved,
+        posterior.pulls,
+    ):
         array.fill(0)
     posterior.column_of.fill(-1)
-    assign(posterior.counters, flushes=counters.flushes + 1, used=0, repeated=0, work=0, solved_arm=NO_ARM)
+    assign(
+        posterior.counters,
+        flushes=counters.flushes + 1,
+        used=0,
+        waiting=0,
+        repeated=0,
+        work=0,
+        solved_arm=NO_ARM,
+    )
 
 
 @inline
@@ -119,6 +139,10 @@ def _solve(posterior: Posterior, arm: int) -> None:
         for j in range(len(solved)):
             solved[j] = factor * symmetric.entry(posterior.explained, column, j)
         solved[column] += 1
+    for i in range(counters.waiting):
+        r = posterior.recent[i, : len(solved)]
+        weight = dense.dot(posterior.panel[arm], 0, r) if column < 0 else -r[column] / posterior.pulls[arm]
+        dense.add_scaled(solved, 0, weight, r)
     counters.solved_arm = arm
 
 
@@ -167,7 +191,12 @@ def observe(posterior: Posterior, arm: int, reward: float) -> bool:
     g = posterior.solved[: _width(posterior)]
     g[posterior.column_of[arm]] -= 1
     dense.add_scaled(posterior.weights, 0, -surprise * precision, g)
-    symmetric.add_outer(posterior.explained, precision, g)
+    root = math.sqrt(precision)
+    for j in range(len(g)):
+        posterior.recent[counters.waiting, j] = root * g[j]
+    counters.waiting = (counters.waiting + 1) % RECENT
+    if not counters.waiting:
+        symmetric.add_outers(posterior.explained, posterior.recent, len(g))
     posterior.pulls[arm] += 1
     counters.repeated += posterior.pulls[arm] == 2
     counters.solved_arm = NO_ARM

@@ -38,3 +38,15 @@ def test_one_pass_leaves_the_matrix_that_two_do(k):
     update_and_multiply(twice, rows, second)
     np.testing.assert_array_equal(once, twice)
     np.testing.assert_allclose(first, second, atol=1e-13)
+
+
+@jit
+def add_outers(matrix, rows, size):
+    symmetric.add_outers(matrix, rows, size)
+
+
+def test_several_updates_reach_just_the_leading_block():
+    rows, matrix = np.random.default_rng(0).normal(size=(5, 24)), symmetric.packed(np.eye(24))
+    add_outers(matrix, rows, 16)
+    rows[:, 16:] = 0
+    np.testing.assert_allclose(symmetric.unpacked(matrix, 24), np.eye(24) + rows.T @ rows)
