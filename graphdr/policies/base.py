@@ -3,6 +3,7 @@
 import copy
 import threading
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -154,9 +155,8 @@ class Policy:
                 import pandas as pd  # only here, since it would double the time to the first decision
 
                 codes, distinct = pd.factorize(items, use_na_sentinel=False)
-                distinct = distinct.tolist()
-                if all(item in among for item in distinct):  # or else go on, to name the row
-                    return self._arms(distinct, among)[codes]
+                with suppress(ValueError):  # or else go on, to name the row
+                    return self._arms(distinct.tolist(), among)[codes]
             if isinstance(items, str | bytes) or not isinstance(items, Iterable):
                 raise ValueError(f"Expected a list of ids, got {items!r}; for one id, pass [{items!r}].")
             items = items.tolist() if hasattr(items, "tolist") else list(items)

@@ -7,6 +7,8 @@ from scipy.linalg import blas, cholesky, lapack
 
 from graphdr.policies.adaptive.settings import Settings
 
+CACHED_ROWS = 1024
+
 
 class Variances(NamedTuple):
     blocks: np.ndarray  # of each coefficient in a block
@@ -65,8 +67,11 @@ class Evidence:
     def posterior(self, variances: Variances, residuals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Given each arm's τ², return the mean of α, and a lower triangle R with RᵀR its covariance."""
         weights = self._weights(residuals, variances.noise)
-        weighted = self.rows * np.sqrt(weights)[:, None]
-        precision = weighted.T @ weighted + np.diag(1 / np.append(1.0, variances.blocks[self.block_of]))
+        precision = np.diag(1 / np.append(1.0, variances.blocks[self.block_of]))
+        for start in range(0, len(weights), CACHED_ROWS):
+            part = slice(start, start + CACHED_ROWS)
+            weighted = self.rows[part] * np.sqrt(weights[part])[:, None]
+            precision += weighted.T @ weighted
         root = lapack.dtrtri(cholesky(precision, lower=True, check_finite=False), lower=True)[0]
         return root.T @ (root @ (weights * self.means @ self.rows)), root
 

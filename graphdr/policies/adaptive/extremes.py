@@ -6,6 +6,7 @@ and counts after all once the range has grown towards it. So at most two are hel
 
 import math
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -41,8 +42,12 @@ class Extremes:
         outside = np.flatnonzero((values < low) | (values > high))
         if len(outside) <= 2 * WITNESSES:
             return outside
-        order = np.argpartition(values[outside], [WITNESSES, -WITNESSES])
-        return outside[np.append(order[:WITNESSES], order[-WITNESSES:])]
+        found: list[Any] = []
+        for signed in -values[outside], values[outside]:  # a few passes are quicker than a partition
+            for _ in range(WITNESSES):
+                signed[found] = -math.inf
+                found.append(signed.argmax())
+        return outside[found]
 
     def review(self, new: list[Extreme], centre: float, ready: bool) -> list[Extreme]:
         """Judge new rewards, and return the earlier ones whose verdict has changed.
