@@ -20,14 +20,38 @@ import graphdr as gd
 from benchmarks.eigenbasis import block_model, roads
 from benchmarks.instances import geometric
 from benchmarks.measuring import fastest, isolated
+from graphdr.baselines.kernel import KernelUCB, Radius
+from graphdr.paper.methods.kernel import smooth_prior
 from graphdr.spectral import principal
 
 Work = Callable[[], np.ndarray]
 
 
-def rounds(k: int) -> Work:
+def rounds(k: int, offered: int | None = 50, horizon: int = 20_000) -> Work:
     _, basis, means = geometric(2000, k)
-    return lambda: gd.simulate(gd.GraphDRLinUCB.from_basis(basis), means, 20_000, 50).arms
+    return lambda: gd.simulate(gd.GraphDRLinUCB.from_basis(basis), means, horizon, offered).arms
+
+
+def catalogue(learning: bool, n: int = 500_000) -> Work:
+    rng = np.random.default_rng(0)
+    features, arms = rng.normal(size=(n, 16)), rng.integers(n, size=4 * n)
+    policy, means = gd.LinUCB(features), features.sum(axis=1)
+    rewards = means[arms]
+
+    def work() -> np.ndarray:
+        if learning:
+            policy.update_many(arms, rewards)
+        else:
+            gd.simulate(policy, means, n, 50)
+        return policy.scores(range(100))
+
+    return work
+
+
+def kernel_rounds() -> Work:
+    graph, _, means = geometric(2000)
+    prior = smooth_prior(graph, True, 0.01, 1)
+    return lambda: gd.simulate(KernelUCB(prior, scale=0.2, radius=Radius(1.0)), means, 5000, 50).arms
 
 
 def personal_scores() -> Work:
@@ -71,6 +95,10 @@ CALLS = {
     "simulate, k = 16": partial(rounds, 16),
     "simulate, k = 64": partial(rounds, 64),
     "simulate, k = 128": partial(rounds, 128),
+    "all items offered, k = 16": partial(rounds, 16, None, horizon=5000),
+    "500,000 items: simulate": partial(catalogue, False),
+    "500,000 items: update_many": partial(catalogue, True),
+    "Laplacian LinUCB": kernel_rounds,
     "PersonalGraphDR, 200,000 rewards": personal_scores,
     "eigenbasis, SBM 20,000": partial(eigenvalues, block_model, 20_000),
     "eigenbasis, roads 20,000": partial(eigenvalues, roads, 20_000),
@@ -81,9 +109,13 @@ CALLS = {
 # Each part has the functions that are replaced, and the start of the names of the calls that use them.
 PARTS = {
     "symmetric tiles": (
-        [f"_compiled.symmetric:{f}" for f in ("packed", "multiply", "add_outer")],
+        [f"_compiled.symmetric:{f}" for f in ("packed", "update_and_multiply")],
         ("simulate",),
     ),
+    "eight updates at once": (["_compiled.symmetric:add_outers"], ("Laplacian",)),
+    "screening": (["policies.ridge:screen"], ("simulate", "all items")),
+    "scans": ([f"policies.choice:{f}" for f in ("peak", "marks", "first_at_least")], ("all items",)),
+    "prefetching": (["policies.engine:CACHED_ARMS", "policies.engine:AHEAD"], ("500,000",)),
     "small matrices": (["_compiled.dense:multiply", "_compiled.dense:add_outer"], ("Personal",)),
     "sparse products": (
         [
@@ -118,7 +150,7 @@ def measure(replaced: list[str], calls: tuple[str, ...]) -> dict[str, tuple[floa
     for module, name in (place.split(":") for place in replaced):
         setattr(import_module(f"graphdr.{module}"), name, plain[name])
     return {
-        call: fastest(make(), clock=time.process_time)
+        call: fastest(make(), 5, clock=time.process_time)
         for call, make in CALLS.items()
         if call.startswith(calls)
     }

@@ -31,8 +31,8 @@ def _calls(n: int) -> Iterator[dict[str, Any]]:
             "call": call,
             "items": n,
             "ms": 1000 * seconds,
-            "against": peer,
-            "times its time": seconds / theirs,
+            "compared with": peer,
+            "ratio of times": seconds / theirs,
         }
 
     def tally() -> None:

@@ -54,7 +54,7 @@ def rows(trials: int = 300) -> Iterator[dict[str, object]]:
         passed, circular = np.transpose([by_hand(draw(rng), rng) for _ in range(trials // 6)])
         for graph, helps in {
             "built by assess LOG": np.array([from_the_log(draw(rng), rng) for _ in range(trials)]),
-            "by hand, from the same rows": passed & ~circular,
+            "co-clicks in the same rows": passed & ~circular,
             "the same, without the check for that": passed,
         }.items():
             yield {

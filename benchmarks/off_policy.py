@@ -92,7 +92,7 @@ def speed() -> Iterator[dict[str, Any]]:
             "ours, s": seconds,
             "obp, value alone, s": theirs and theirs["point"],
             "obp, with interval, s": theirs and theirs["interval"],
-            "over ours": theirs and theirs["interval"] / seconds,
+            "time over ours": theirs and theirs["interval"] / seconds,
         }
 
 

@@ -113,13 +113,18 @@ def measure() -> Iterator[dict[str, Any]]:
         "bayesianbandits Thompson sampling": (partial(BayesianBandits, table), 2000, False),
         "our AdaptiveGraphDR, set-up included": (partial(gd.AdaptiveGraphDR, named), ROUNDS, False),
     }
-    yield {"library": "our LinUCB", "microseconds": 1e6 * ours / ROUNDS, "over ours": 1, "arms played": ""}
+    yield {
+        "library": "our LinUCB",
+        "microseconds": 1e6 * ours / ROUNDS,
+        "time over ours": 1,
+        "arms played": "",
+    }
     for name, (make, rounds, same_rule) in contenders.items():
         seconds, played = fastest(partial(play, make, rounds))
         assert not same_rule or played == expected[:rounds], f"{name} played other arms"
         yield {
             "library": name,
             "microseconds": 1e6 * seconds / rounds,
-            "over ours": seconds / rounds / (ours / ROUNDS),
+            "time over ours": seconds / rounds / (ours / ROUNDS),
             "arms played": "the same" if same_rule else "another rule",
         }

@@ -61,7 +61,7 @@ def time_rounds() -> Iterator[dict[str, Any]]:
         yield {
             "library": name,
             "microseconds": 1e6 * seconds / ROUNDS,
-            "over ours": seconds / found["PersonalGraphDR"][0],
+            "time over ours": seconds / found["PersonalGraphDR"][0],
             "mean reward": reward,
         }
 

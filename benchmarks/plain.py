@@ -2,10 +2,12 @@
 
 import numpy as np
 
-from graphdr._compiled import dense, simd
+from graphdr._compiled import dense, simd, symmetric
 from graphdr._compiled.compiling import inline, jit
+from graphdr._compiled.scanning import WORD
 
 PANEL, HALF_PANEL = 32, 16  # constant widths let the compiler vectorise
+CACHED_ARMS, AHEAD = 2**62, 0  # so that nothing is fetched early
 
 
 def packed(matrix):
@@ -22,6 +24,50 @@ def multiply(matrix, rows, row, out):
 def add_outer(matrix, scale, x):
     for i in range(len(x)):
         dense.add_scaled(matrix, i, scale * x[i], x)
+
+
+@inline
+def update_and_multiply(matrix, scale, x, rows, row, out):
+    if scale:
+        add_outer(matrix, scale, x)
+    multiply(matrix, rows, row, out)
+
+
+@inline
+def add_outers(matrix, rows, size):
+    for x in rows:
+        symmetric.add_outer(matrix, 1.0, x[:size])
+
+
+@inline
+def screen(state, candidates, radius, indices):
+    for position, arm in enumerate(candidates):
+        indices[position] = dense.dot(state.features, arm, state.alpha) + radius * state.widths[np.uintp(arm)]
+    return 0.0
+
+
+@inline
+def peak(values):
+    best = -np.inf
+    for value in values:
+        best = value if value > best else best
+    return best
+
+
+@inline
+def marks(values, start, floor):
+    found = 0
+    for i, value in enumerate(values[start : start + WORD]):
+        found |= (value >= floor) << i
+    return found
+
+
+@inline
+def first_at_least(values, floor):
+    for position, value in enumerate(values):
+        if value >= floor:
+            return position
+    return 0
 
 
 @jit

@@ -49,6 +49,5 @@ def measure(k: int, offered: int | None, horizon: int) -> dict[str, Any]:
         **peers,
         "ours": ours,
         "ours / best peer": ours / max(peers.values()),
-        "ours, drawing too": with_drawing,
-        "that / NumPy": with_drawing / peers["NumPy"],
+        "ours, with the candidates drawn": with_drawing,
     }

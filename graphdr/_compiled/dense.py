@@ -12,7 +12,6 @@ from graphdr._compiled.simd import (
     add,
     fma,
     gather,
-    lane_sum,
     lanes_of,
     load,
     prefetch,
@@ -26,10 +25,10 @@ from graphdr._compiled.simd import (
 @inline
 def dot(rows: np.ndarray, row: int, x: np.ndarray) -> float:
     """Return rows[row] @ x."""
-    start, sums = row * len(x), splat(0.0)
-    for j in range(0, len(x), LANES):
-        sums = fma(load(rows, start + j), load(x, j), sums)
-    return lane_sum(sums)
+    cells, start, total = rows.flat, np.uintp(row * len(x)), 0.0
+    for j in range(len(x)):
+        total += cells[start + np.uintp(j)] * x[j]
+    return total
 
 
 @inline
@@ -81,9 +80,9 @@ def multiply(symmetric: np.ndarray, rows: np.ndarray, row: int, out: np.ndarray)
 @inline
 def add_scaled(rows: np.ndarray, row: int, scale: float, x: np.ndarray) -> None:
     """Set rows[row] += scale * x. A vector counts as a matrix of one row."""
-    start = row * len(x)
-    for j in range(0, len(x), LANES):
-        store(rows, start + j, fma(splat(scale), load(x, j), load(rows, start + j)))
+    cells, start = rows.flat, np.uintp(row * len(x))
+    for j in range(len(x)):
+        cells[start + np.uintp(j)] += scale * x[j]
 
 
 @inline
