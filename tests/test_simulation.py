@@ -116,3 +116,13 @@ def test_memory_does_not_grow_with_the_candidates():
 def test_bad_arguments_are_named(options, message):
     with pytest.raises(ValueError, match=message):
         gd.simulate(gd.LinUCB(np.eye(3)), **{"means": np.zeros(3)} | options)
+
+
+def test_read_only_arrays_are_played_as_others_are():
+    rng = np.random.default_rng(0)
+    features, means, offers = rng.normal(size=(30, 4)), rng.normal(size=30), rng.integers(30, size=(50, 12))
+    expected = gd.simulate(gd.LinUCB(features), means, 50, candidates=offers)
+    for array in features, means, offers:
+        array.flags.writeable = False  # as pandas hands them out
+    run = gd.simulate(gd.LinUCB(features), means, 50, candidates=offers)
+    np.testing.assert_array_equal(run.regret, expected.regret)
