@@ -92,7 +92,7 @@ def announcing_compiles() -> Iterator[None]:
 
         def on_start(self, _: Any) -> None:
             if not self.has_spoken:
-                print("Compiling for this machine. Later runs will not have to.", file=sys.stderr)
+                print("Compiling for this machine; the result is kept for later runs.", file=sys.stderr)
             self.has_spoken = True
 
         def on_end(self, _: Any) -> None:
